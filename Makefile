@@ -1,0 +1,73 @@
+# Thin targets over the `deckproof` command. Each sets up whatever it needs; see `make help`.
+
+PYTHON ?= python3
+DECKPROOF := .venv/bin/deckproof
+
+ifneq ($(wildcard ../shared/data/.),)
+export DECKPROOF_DATA_DIR ?= ../shared/data
+endif
+# These reach a command as one quoted word, whatever they hold.
+override export DECK := $(value DECK)
+override export REF := $(or $(value REF),HEAD)
+
+.PHONY: build serve plan verify diff check pdf test bench clean help
+
+build: .venv/ready ## Build what changed; DECK=name builds one deck
+	@$(DECKPROOF) build -- "$$DECK"
+
+serve: .venv/ready ## Preview a draft that rebuilds on every save; DECK=name for one deck
+	@$(DECKPROOF) serve -- "$$DECK"
+
+plan: .venv/ready ## Print each meeting's pacing
+	@$(DECKPROOF) plan
+
+verify: .venv/ready ## Recompute everything, and compare it with the record and the built decks
+	@$(DECKPROOF) verify
+
+diff: .venv/ready ## List the results that moved since a git revision: REF=main
+	@$(DECKPROOF) diff -- "$$REF"
+
+check: .venv/ready ## Check every slide's layout and accessibility in a browser
+	@$(DECKPROOF) check
+
+pdf: .venv/ready ## Write student handouts and instructor booklets
+	@$(DECKPROOF) pdf
+
+test: .venv/test-ready ## Run the linter, the type checker and the tests
+	.venv/bin/python -m ruff check .
+	.venv/bin/python -m ruff format --check .
+	.venv/bin/python -m mypy
+	.venv/bin/python -m pytest -n 2
+
+bench: .venv/ready .venv-bench/ready ## Time builds beside Quarto with Jupyter cells
+	@.venv/bin/python -P -m bench
+
+clean: .venv/ready ## Remove what builds have made
+	@$(DECKPROOF) clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-7s %s\n", $$1, $$2 }' Makefile
+
+# The path to the engine is relative, so the folder may move and may have any name.
+define environment
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("deckproof needs Python 3.11 or later. Try: make PYTHON=python3.12")'
+	@echo "Setting up $(@D); this takes a minute, once" >&2
+	@$(PYTHON) -m venv --clear $(@D)
+	@$(@D)/bin/python -m pip install --quiet --disable-pip-version-check -r $< >&2
+	@for site in $(@D)/lib/python*/site-packages; do echo ../../../../scripts > "$$site/deckproof.pth"; done
+endef
+
+.venv/ready: requirements.txt
+	$(environment)
+	@printf '#!/bin/sh\nexec "$${0%%/*}/python" -P -m deckproof "$$@"\n' > $(DECKPROOF)
+	@chmod +x $(DECKPROOF)
+	@touch $@
+
+.venv/test-ready: tests/requirements.txt .venv/ready
+	@echo "Installing the test tools" >&2
+	@.venv/bin/python -m pip install --quiet --disable-pip-version-check -r $< >&2
+	@touch $@
+
+.venv-bench/ready: scripts/bench/requirements.txt requirements.txt
+	$(environment)
+	@touch $@

@@ -1,0 +1,120 @@
+"""What age alone says about the answer: observed rates, one neighbourhood, and simple rules."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from deckproof import experiment
+from figures import knn
+from figures.arrays import Floats, Ints
+from figures.experiments.bank import AgeTable
+
+CALLS_PER_DOT = 100
+YOUNG, OLD = 22, 61
+FEW_CALLS = 10
+SAMPLE, NEIGHBOURS, NEIGHBOURHOOD_AGE = 120, 20, 27
+
+
+@dataclass(frozen=True)
+class AgeRates:
+    calls_per_dot: int
+    dots: int
+    yes_dots: int
+    busiest_age: int
+    busiest_calls: int
+    few_calls: int
+    ends_say_yes_more: bool
+    extremes_are_thin: bool
+
+
+@experiment
+def age_rates(ages: AgeTable) -> AgeRates:
+    young, old = ages.age <= YOUNG, ages.age >= OLD
+    rates = [
+        ages.yeses[group].sum() / ages.calls[group].sum() for group in (young, ~(young | old), old)
+    ]
+    thin = ages.calls < FEW_CALLS
+    return AgeRates(
+        calls_per_dot=CALLS_PER_DOT,
+        dots=round(ages.calls.sum() / CALLS_PER_DOT),
+        yes_dots=round(ages.yeses.sum() / CALLS_PER_DOT),
+        busiest_age=ages.age[ages.calls.argmax()],
+        busiest_calls=ages.calls.max(),
+        few_calls=FEW_CALLS,
+        ends_say_yes_more=min(rates[0], rates[2]) > 2 * rates[1],
+        extremes_are_thin=bool(thin[(ages.rate == 0) | (ages.rate == 1)].all()),
+    )
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    size: int
+    k: int
+    query_age: int
+    age: Ints
+    outcome: Ints
+    is_neighbour: Ints
+    yeses: int
+    estimate: float
+
+
+@experiment
+def neighbourhood(ages: AgeTable, rng: Generator) -> Neighbourhood:
+    all_ages, all_outcomes = ages.rows()
+    chosen = rng.choice(len(all_ages), SAMPLE, replace=False)
+    age, outcome = all_ages[chosen], all_outcomes[chosen]
+    nearest = np.argsort(abs(age - NEIGHBOURHOOD_AGE), kind="stable")[:NEIGHBOURS]
+    return Neighbourhood(
+        size=SAMPLE,
+        k=NEIGHBOURS,
+        query_age=NEIGHBOURHOOD_AGE,
+        age=age,
+        outcome=outcome,
+        is_neighbour=np.isin(np.arange(SAMPLE), nearest).astype(int),
+        yeses=outcome[nearest].sum(),
+        estimate=knn.estimates(age, outcome, [NEIGHBOURHOOD_AGE], [NEIGHBOURS])[0, 0],
+    )
+
+
+@dataclass(frozen=True)
+class Score:
+    wrong: float
+    squared: float
+    yeses_found: float
+
+
+@dataclass(frozen=True)
+class Baselines:
+    always_no: Score
+    overall_rate: Score
+    rate_by_age: Score
+    accuracy_of_no: float
+    no_is_mostly_right: bool
+    only_squared_error_sees_age: bool
+
+
+def score(ages: AgeTable, estimate: Floats) -> Score:
+    """Of a rule that gives one estimate at each age, over all the calls."""
+    noes, says_yes = ages.calls - ages.yeses, estimate > knn.THRESHOLD
+    return Score(
+        wrong=np.where(says_yes, noes, ages.yeses).sum() / ages.calls.sum(),
+        squared=(ages.yeses @ (1 - estimate) ** 2 + noes @ estimate**2) / ages.calls.sum(),
+        yeses_found=ages.yeses[says_yes].sum() / ages.yeses.sum(),
+    )
+
+
+@experiment
+def baselines(ages: AgeTable) -> Baselines:
+    no = score(ages, np.zeros(len(ages.age)))
+    overall = score(ages, np.full(len(ages.age), ages.share @ ages.rate))
+    by_age = score(ages, ages.rate)
+    return Baselines(
+        always_no=no,
+        overall_rate=overall,
+        rate_by_age=by_age,
+        accuracy_of_no=1 - no.wrong,
+        no_is_mostly_right=no.wrong < 0.15,
+        only_squared_error_sees_age=by_age.wrong > 0.97 * no.wrong
+        and by_age.squared < 0.9 * no.squared,
+    )

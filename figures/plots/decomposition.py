@@ -1,0 +1,138 @@
+"""The error terms of KNN on age, with the recorded calls as the whole population."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from deckproof import plot
+from figures.experiments.bank import AgeTable
+from figures.experiments.decomposition import Decomposition
+from figures.style import (
+    DASHED,
+    FIT,
+    HELD,
+    INK,
+    MEAN,
+    QUIET,
+    TARGET,
+    TRUTH_LINE,
+    WIDE,
+    but,
+    canvas,
+    label,
+    panel,
+    percent,
+    plain_ticks,
+    tint,
+)
+
+LAST_AGE = 85  # beyond it a handful of calls give rates that would set the scale
+
+
+@plot
+def weighted_bias(ages: AgeTable, decomposition: Decomposition) -> Figure:
+    shown = ages.age <= LAST_AGE
+    bias, figure = decomposition.middle.squared_bias_by_age, canvas(WIDE, 350)
+    panels = [
+        (
+            bias,
+            f"Squared bias at each age, $k={decomposition.middle.k}$",
+            MEAN,
+            [0, 0.05, 0.1, 0.15],
+        ),
+        (ages.share, "×  Share of clients", QUIET, [0, 0.02, 0.04]),
+        (bias * ages.share, "=  What each age adds", MEAN, [0, 0.0001]),
+    ]
+    for index, (values, title, colour, ticks) in enumerate(panels):
+        axes = panel(
+            figure,
+            52 + 390 * index,
+            62,
+            318,
+            244,
+            xlabel="Age",
+            xlim=(15, LAST_AGE + 3),
+            xticks=[20, 40, 60, 80],
+        )
+        axes.set_title(title, color=INK, x=-0.12)
+        edges = np.append(ages.age[shown], ages.age[shown][-1] + 1) - 0.5
+        axes.stairs(values[shown], edges, fill=True, color=tint(colour, 0.8))
+        plain_ticks(axes.yaxis, ticks)
+    return figure
+
+
+@plot
+def terms_against_k(decomposition: Decomposition) -> Figure:
+    result, ks, figure = decomposition, decomposition.ks, canvas(WIDE, 480)
+    terms = panel(
+        figure,
+        76,
+        64,
+        400,
+        376,
+        title="The three terms",
+        xscale="log",
+        yscale="log",
+        xlabel="Neighbours $k$",
+        ylim=(3e-5, 0.3),
+    )
+    terms.plot(ks, np.full(len(ks), result.noise), **TRUTH_LINE)
+    terms.plot(ks, result.squared_bias, color=MEAN, linewidth=3)
+    terms.plot(ks, result.variance, color=FIT, **but(DASHED, linewidth=3))
+    label(terms, ks[-1], result.noise, "noise", TARGET, dx=10)
+    label(terms, ks[-1], result.squared_bias[-1], "squared\nbias", MEAN, dx=10)
+    label(terms, ks[-1], result.variance[-1], "variance", FIT, dx=10)
+    plain_ticks(terms.xaxis, [1, 10, 100, 1000])
+    plain_ticks(terms.yaxis, [0.0001, 0.001, 0.01, 0.1])
+    near = ks >= result.small.k
+    total = panel(
+        figure,
+        690,
+        64,
+        450,
+        376,
+        title="Their sum, close up",
+        xscale="log",
+        xlabel="Neighbours $k$",
+        ylim=(0.095, 0.107),
+    )
+    total.plot(ks[near], result.total[near], color=INK)
+    total.plot(
+        ks[near],
+        result.measured[near],
+        "o",
+        color=HELD,
+        markersize=9,
+        fillstyle="none",
+        markeredgewidth=2,
+    )
+    total.axhline(result.noise, **TRUTH_LINE)
+    label(total, ks[near][0], 0.105, "line: the three terms added", dx=40)
+    label(total, ks[near][0], 0.1037, "circles: error on new calls", HELD, dx=40)
+    label(total, ks[-1], result.noise, "noise", TARGET, dx=-1, dy=6)
+    plain_ticks(total.xaxis, [10, 100, 1000])
+    total.set_yticks([0.096, 0.1, 0.104])
+    return figure
+
+
+@plot
+def small_and_large_k(ages: AgeTable, decomposition: Decomposition) -> Figure:
+    figure, shown = canvas(WIDE, 280), ages.age <= LAST_AGE
+    for index, (result, size) in enumerate(
+        [(decomposition.small, "Small"), (decomposition.large, "Large")]
+    ):
+        axes = panel(
+            figure,
+            56 + 590 * index,
+            32,
+            500,
+            212,
+            title=f"{size} $k={result.k}$",
+            ylim=(-0.03, 1.02),
+        )
+        axes.set_xticks([20, 40, 60, 80], ["age 20", "40", "60", "80"])
+        axes.plot(ages.age[shown], result.fits[:, shown].T, color=FIT, alpha=0.45, linewidth=1.2)
+        axes.plot(ages.age[shown], ages.rate[shown], **TRUTH_LINE)
+        percent(axes.yaxis, [0, 0.5, 1])
+    label(axes, 58, 0.5, "true rate", TARGET, dx=-6)
+    label(axes, 74, 0.14, f"{len(result.fits)} refits", FIT, dy=6)
+    return figure

@@ -1,0 +1,9 @@
+course: My course
+seed: 1                  # every random number in the course follows from this
+
+meetings:
+  - name: first-meeting
+    minutes: 15
+    reserve: 3
+    through: closing     # the id of the slide where you plan to stop
+    # stopped_at: trend  # after class, say where you really stopped

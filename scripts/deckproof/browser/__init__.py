@@ -1,0 +1,112 @@
+"""Open built pages in a Chromium that can reach nothing outside them."""
+
+import asyncio
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from playwright.async_api import Browser, Error, Page, Route, async_playwright
+
+from deckproof.errors import Problem
+from deckproof.tools import Say
+
+T = TypeVar("T")
+INSTALLED = (
+    *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge"),
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+)
+OFFLINE = [
+    "--disable-quic",
+    "--disable-gpu",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+ADVICE = "Install Chrome, Chromium or Edge, or set DECKPROOF_BROWSER to its program."
+TABS = 2
+
+
+@dataclass
+class Tab:
+    """`trouble` gathers outside requests and console errors as they happen."""
+
+    page: Page
+    trouble: list[str] = field(default_factory=list)
+
+
+def find_browser(playwrights_own: str, say: Say) -> str:
+    if named := os.environ.get("DECKPROOF_BROWSER"):
+        if not (program := shutil.which(named)):
+            raise Problem(f"DECKPROOF_BROWSER names `{named}`, which cannot be run. {ADVICE}")
+        return program
+    if program := next(filter(None, map(shutil.which, [*INSTALLED, playwrights_own])), None):
+        return program
+    say("No browser is installed; fetching Chromium with Playwright")
+    install = [sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"]
+    subprocess.run(install, capture_output=True, check=False)
+    if not shutil.which(playwrights_own):
+        raise Problem(f"there is no browser, and none could be fetched. {ADVICE}")
+    return playwrights_own
+
+
+def visit_all(
+    files: Sequence[Path], visit: Callable[[Tab, Path], Awaitable[T]], say: Say
+) -> list[T]:
+    """Load each file, a few at a time, and hand it to `visit`."""
+
+    async def run() -> list[T]:
+        async with async_playwright() as playwright:
+            program = find_browser(playwright.chromium.executable_path, say)
+            try:
+                browser = await playwright.chromium.launch(executable_path=program, args=OFFLINE)
+            except Error as error:
+                raise Problem(
+                    f"{program} did not start: {error.message.splitlines()[0]}. {ADVICE}"
+                ) from None
+            room = asyncio.Semaphore(TABS)
+
+            async def one(file: Path) -> T:
+                async with room:
+                    try:
+                        tab = await _open(browser, file)
+                        result = await visit(tab, file)
+                        await tab.page.close()
+                    except Error as error:
+                        raise Problem(
+                            f"the browser failed on {file}: {error.message.splitlines()[0]}"
+                        ) from None
+                    return result
+
+            return await asyncio.gather(*map(one, files))
+
+    return asyncio.run(run())
+
+
+async def _open(browser: Browser, file: Path) -> Tab:
+    tab = Tab(await browser.new_page(viewport={"width": 1280, "height": 720}))
+
+    async def gate(route: Route) -> None:
+        if route.request.is_navigation_request() and not route.request.frame.parent_frame:
+            await route.continue_()
+        else:
+            tab.trouble.append(f"outside request: {route.request.url[:200]}")
+            await route.abort()
+
+    def logged(kind: str, text: str) -> None:
+        if kind == "error" and "net::ERR_FAILED" not in text:  # that is the refusal above
+            tab.trouble.append(f"console error: {text}")
+
+    await tab.page.route("**/*", gate)
+    tab.page.on("console", lambda message: logged(message.type, message.text))
+    tab.page.on("pageerror", lambda error: logged("error", error.message))
+    await tab.page.goto(file.as_uri())
+    await tab.page.wait_for_function("!window.Reveal || Reveal.isReady()")
+    await tab.page.evaluate(
+        "Promise.all([...document.fonts].map((font) => font.load())).then(() => {})"
+    )
+    return tab

@@ -1,0 +1,148 @@
+// Measures the open page for `deckproof check`. Sizes are in the slide's own pixels, 1280 by 720.
+window.inspect = (() => {
+  const SMALLEST_TEXT = 18;
+  const SMALLEST_FIGURE = 160;
+  const SLACK = 2;
+  const UNSEEN = ".katex-mathml, .alt-text, .page-foot, .one-figure figcaption, aside.notes, style, script, .key-step";
+  const WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
+
+  const seen = (element) =>
+    !element.closest(UNSEEN) && element.checkVisibility({ visibilityProperty: true });
+  const quoted = (text) => `“${text.replace(/\s+/g, " ").trim().slice(0, 40)}”`;
+
+  function* texts(root) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) {
+      if (/[^\s\u200b]/.test(walker.currentNode.data)) yield walker.currentNode;
+    }
+  }
+
+  function boxOf(node) {
+    const range = document.createRange();
+    range.selectNode(node);
+    return range.getBoundingClientRect();
+  }
+
+  function overflow(slide, words) {
+    const page = slide.getBoundingClientRect();
+    const floor = slide.querySelector(".page-foot")?.getBoundingClientRect().top || page.bottom;
+    const blocks = [...slide.querySelectorAll("img, table, input, pre, .body > *")].filter(seen);
+    const boxes = [...words.map(boxOf), ...blocks.map((block) => block.getBoundingClientRect())];
+    const excesses = {
+      "under the footer or below the slide": (box) => box.bottom - floor,
+      "off the right edge": (box) => box.right - page.right,
+      "off the left edge": (box) => page.left - box.left,
+      "off the top": (box) => page.top - box.top,
+    };
+    const found = Object.entries(excesses).flatMap(([where, excess]) => {
+      const worst = Math.max(...boxes.filter((box) => box.height).map(excess));
+      return worst > SLACK ? [`overflow: content runs ${Math.round(worst)} px ${where}`] : [];
+    });
+    for (const box of [...slide.querySelectorAll("pre, pre code, .sourceCode, .beside, .frames, .readout, .words, .columns")].filter(seen)) {
+      const cut = Math.max(box.scrollHeight - box.clientHeight, box.scrollWidth - box.clientWidth);
+      if (box.clientHeight && cut > 5 * SLACK) found.push(`overflow: ${quoted(box.innerText)} is ${cut} px too large for its box`);
+    }
+    return found;
+  }
+
+  function smallText(words) {
+    // Scripts inside a formula, and a figure's credit, are meant to be small.
+    const sizes = words
+      .filter((node) => !node.parentElement.closest("figcaption, sub, sup"))
+      .map((node) => [parseFloat(getComputedStyle(node.parentElement.closest(".katex") ?? node.parentElement).fontSize), node]);
+    const [size, node] = sizes.sort((a, b) => a[0] - b[0])[0] ?? [];
+    return size < SMALLEST_TEXT ? [`text too small to read: ${quoted(node.data)} is ${Math.round(size)} px, under ${SMALLEST_TEXT}`] : [];
+  }
+
+  function smallFigure(image) {
+    const name = image.closest("figure")?.dataset.plot ?? quoted(image.alt);
+    if (!image.naturalWidth) return [`figure missing: ${name} did not load`];
+    const box = image.getBoundingClientRect();
+    const scale = Math.min(box.width / image.naturalWidth, box.height / image.naturalHeight);
+    const height = Math.round(scale * image.naturalHeight);
+    if (height < SMALLEST_FIGURE && scale < 0.9) return [`figure too small to read: ${name} is ${height} px high`];
+    if (!image.closest("[data-plot]")) return [];
+    // Matplotlib scales each run of glyphs by its size in points, over a hundred.
+    const svg = atob(image.src.split(",")[1]);
+    const points = [...svg.matchAll(/scale\(([\d.]+) -\1\)/g)].map((match) => match[1] * 100);
+    const size = (Math.min(...points) * scale * 96) / 72;
+    return size < SMALLEST_TEXT - 0.25 ? [`figure too small to read: the text in ${name} is ${size.toFixed(1)} px, under ${SMALLEST_TEXT}`] : [];
+  }
+
+  function rawTex(root) {
+    const raw = [...texts(root)].find(
+      (node) => !node.parentElement.closest("code, pre, style, script, .katex") &&
+        /\\[a-zA-Z]{2,}|\\[([]|\$\$|[_^]\{|\$\s*[a-zA-Z](\s*[=_^<>][^$]*)?\s*\$/.test(node.data),
+    );
+    return raw ? [`raw TeX: ${quoted(raw.data)}`] : [];
+  }
+
+  async function violations(context, options = {}) {
+    const result = await axe.run(context, { runOnly: WCAG, resultTypes: ["violations"], preload: false, ...options });
+    return result.violations.map(
+      (fault) => `accessibility (${fault.id}): ${fault.help}, at ${fault.nodes[0].html.slice(0, 90)}`,
+    );
+  }
+
+  function layout(slide) {
+    const words = [...texts(slide)].filter((node) => seen(node.parentElement));
+    const figures = [...slide.querySelectorAll("img")].filter(seen);
+    return [...overflow(slide, words), ...smallText(words), ...figures.flatMap(smallFigure)];
+  }
+
+  async function hash(text) {
+    return new Uint8Array(await crypto.subtle.digest("SHA-1", new TextEncoder().encode(text))).join();
+  }
+
+  return {
+    // Each slide's id, and a hash of what the audience sees of it.
+    async looks() {
+      const styles = await hash([...document.querySelectorAll("head style")].map((s) => s.textContent).join());
+      return Promise.all(Reveal.getSlides().map(async (slide) => {
+        const copy = slide.cloneNode(true);
+        copy.querySelectorAll("aside.notes, .alt-text, .page-foot").forEach((part) => part.remove());
+        const html = copy.innerHTML.replace(/ data-(claim|literal)="[^"]*"/g, "").replace(/>\s+</g, "><");
+        return [slide.id, styles + (await hash(html))];
+      }));
+    },
+
+    // Reveal the slide's every step, visit each frame of its sliders, and end on the first.
+    async slide(index) {
+      Reveal.slide(index, 0, Number.MAX_SAFE_INTEGER);
+      const slide = Reveal.getCurrentSlide();
+      const found = [...rawTex(slide), ...layout(slide)];
+      for (const control of slide.querySelectorAll(".slider input")) {
+        for (let frame = Number(control.max); frame >= 0; frame--) {
+          control.value = frame;
+          control.dispatchEvent(new Event("input"));
+          found.push(...layout(slide));
+        }
+      }
+      return [...new Set(found)];
+    },
+
+    // axe reads the whole document on each run, so the other slides are set aside meanwhile.
+    async accessibility() {
+      const slide = Reveal.getCurrentSlide();
+      const holder = slide.parentElement;
+      const all = [...holder.children];
+      all.forEach((other) => other !== slide && other.remove());
+      const found = await violations(slide);
+      const at = all.indexOf(slide);
+      slide.before(...all.slice(0, at));
+      slide.after(...all.slice(at + 1));
+      return found;
+    },
+
+    // A deck without its slides, or any other page whole.
+    async page() {
+      if (window.Reveal) {
+        document.querySelector(".slides").replaceChildren();
+        return violations(document);
+      }
+      const wide = document.documentElement.scrollWidth - innerWidth;
+      const found = wide > SLACK ? [`overflow: content runs ${wide} px off the right edge`] : [];
+      return [...found, ...rawTex(document.body), ...(await violations(document))];
+    },
+  };
+})();

@@ -1,0 +1,90 @@
+"""`deckproof check`: look at every built page in a browser, as the back row would."""
+
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import Path
+
+from deckproof import publish
+from deckproof.browser import Tab, visit_all
+from deckproof.commands.build import add_extras, build_if_edited
+from deckproof.course import Course
+from deckproof.errors import Problem, counted
+from deckproof.files import ENGINE
+from deckproof.pages import render_page
+from deckproof.paths import FRONT, REVIEW, STUDENT_INDEX, DeckFiles
+from deckproof.tools import Say
+
+NO_MOTION = "* { transition: none !important }"
+
+
+@dataclass
+class Report:
+    page: list[str] = field(default_factory=list)
+    slides: dict[str, list[str]] = field(default_factory=dict)
+    pictures: dict[str, str] = field(default_factory=dict)
+
+
+def check(root: Path, say: Say) -> str:
+    build_if_edited(root, say)
+    decks = {name: DeckFiles.of(name) for name in Course(root).decks}
+    pages = [REVIEW, *(f.instructor for f in decks.values()), *(f.student for f in decks.values())]
+    pages += [FRONT, STUDENT_INDEX]
+    scripts = [
+        (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8"),
+        (ENGINE / "browser/inspect.js").read_text(encoding="utf-8"),
+    ]
+    violations: dict[str, list[str]] = {}
+
+    async def visit(tab: Tab, file: Path) -> Report:
+        for script in scripts:
+            await tab.page.add_script_tag(content=script)
+        return await _inspect(tab, violations, with_pictures=file.parent.name == "instructor")
+
+    say(f"Checking {len(pages)} pages in a browser")
+    with publish.locked(root, say):
+        reports = dict(
+            zip(pages, visit_all([root / page for page in pages], visit, say), strict=True)
+        )
+        add_extras(
+            root, {f.contact_sheet: _sheet(n, reports[f.instructor]) for n, f in decks.items()}
+        )
+    findings = [
+        f"{page}: {where}{text}"
+        for page, report in reports.items()
+        for where, texts in [
+            ("", report.page),
+            *((f"slide {s}: ", t) for s, t in report.slides.items()),
+        ]
+        for text in texts
+    ]
+    if findings:
+        raise Problem("\n".join([f"{counted(len(findings), 'finding')}.", *findings]))
+    slides = sum(len(report.slides) for report in reports.values())
+    return f"No findings on {slides} slides and {len(pages)} pages. Contact sheets: {FRONT}"
+
+
+async def _inspect(tab: Tab, violations: dict[str, list[str]], with_pictures: bool) -> Report:
+    page, report = tab.page, Report(list(tab.trouble))
+    tab.trouble.clear()
+    if await page.evaluate("Boolean(window.Reveal)"):
+        await page.add_style_tag(content=NO_MOTION)
+        devtools = await page.context.new_cdp_session(page)
+        for index, (name, look) in enumerate(await page.evaluate("inspect.looks()")):
+            found = await page.evaluate("(index) => inspect.slide(index)", index)
+            if with_pictures:
+                half = {"x": 0, "y": 0, "width": 1280, "height": 720, "scale": 0.5}
+                shot = await devtools.send(
+                    "Page.captureScreenshot", {"format": "jpeg", "clip": half}
+                )
+                report.pictures[name] = f"data:image/jpeg;base64,{shot['data']}"
+            if look not in violations:  # axe is slow, and most slides are in four decks
+                violations[look] = await page.evaluate("inspect.accessibility()")
+            report.slides[name] = found + violations[look] + tab.trouble
+            tab.trouble.clear()
+    report.page += await page.evaluate("inspect.page()") + tab.trouble
+    return report
+
+
+def _sheet(name: str, report: Report) -> bytes:
+    slides = [(slide, picture, report.slides[slide]) for slide, picture in report.pictures.items()]
+    return render_page("sheet", name=name, slides=slides, style="")

@@ -1,0 +1,28 @@
+"""`deckproof new`: start a course from the one that comes with deckproof, or from a minimal one."""
+
+from pathlib import Path
+
+from deckproof.compute import STYLE
+from deckproof.errors import Problem
+from deckproof.files import ENGINE, files_under
+from deckproof.render import THEME
+
+IGNORED = "build/\ndata/raw/\n__pycache__/\n"
+
+
+def new(folder: Path, blank: bool) -> str:
+    # A wheel carries the course inside the package; in a checkout it lies at the top.
+    full = ENGINE / "starter" if (ENGINE / "starter").is_dir() else ENGINE.parents[1]
+    if blank:
+        files = {path.relative_to(ENGINE / "blank"): path for path in files_under(ENGINE / "blank")}
+        files |= {Path(name): full / name for name in (THEME, STYLE)}
+    else:
+        paths = [p for part in ("deck", "figures", "data") for p in files_under(full / part)]
+        files = {p.relative_to(full): p for p in paths if not p.is_relative_to(full / "data/raw")}
+    if folder.exists() and (not folder.is_dir() or any(p.name != ".git" for p in folder.iterdir())):
+        raise Problem(f"{folder} is not an empty folder, so nothing was written. Name a new one.")
+    for name, path in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(path.read_bytes())
+    (folder / ".gitignore").write_text(IGNORED)
+    return f"Started a course in {folder}. Go there and run `deckproof build`."

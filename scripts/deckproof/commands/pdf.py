@@ -1,0 +1,46 @@
+"""`deckproof pdf`: print student copies as handouts, and the instructor's decks as booklets."""
+
+from pathlib import Path
+
+from deckproof import publish
+from deckproof.browser import Tab, visit_all
+from deckproof.commands.build import add_extras, build_if_edited
+from deckproof.course import Course
+from deckproof.paths import DeckFiles
+from deckproof.tools import Say
+
+# The page has the proportions of A4. Long notes are set smaller, to stay with their slide.
+BOOKLET = """() => {
+  document.documentElement.classList.add("booklet");
+  const style = document.createElement("style");
+  style.textContent = "@page { size: 1280px 1810px }";
+  document.body.append(style);
+  for (const notes of document.querySelectorAll("aside.notes")) {
+    for (let size = 25; size > 1 && notes.offsetTop + notes.offsetHeight > 1750; size--) {
+      notes.style.fontSize = `${size}px`;
+    }
+  }
+}"""
+
+
+def pdf(root: Path, say: Say) -> str:
+    build_if_edited(root, say)
+    decks = [DeckFiles.of(name) for name in Course(root).decks]
+    pages = {f.booklet: f.instructor for f in decks} | {f.handout: f.student for f in decks}
+    say(f"Printing {len(pages)} PDFs")
+    with publish.locked(root, say):
+        printed = visit_all([root / page for page in pages.values()], _print, say)
+        add_extras(root, dict(zip(pages, printed, strict=True)))
+    return "Wrote the handouts in build/student/ and the booklets in build/instructor/."
+
+
+async def _print(tab: Tab, file: Path) -> bytes:
+    await tab.page.emulate_media(media="print")
+    await tab.page.evaluate(
+        "Reveal.getSlides().forEach((s) => { s.hidden = false; s.ariaHidden = null })"
+    )
+    if file.parent.name == "instructor":
+        await tab.page.evaluate(BOOKLET)
+    return await tab.page.pdf(
+        prefer_css_page_size=True, print_background=True, tagged=True, outline=True
+    )

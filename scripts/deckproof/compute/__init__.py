@@ -1,0 +1,3 @@
+"""From data and the course's Python to results and figures."""
+
+STYLE = "figures/style.mplstyle"

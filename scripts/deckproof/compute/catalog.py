@@ -1,0 +1,132 @@
+"""List a course's experiments and plots by reading its Python, without running any of it."""
+
+import ast
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from importlib.util import resolve_name
+from typing import Any
+
+from deckproof.cache import Cache
+from deckproof.course import Course
+from deckproof.errors import Place, Problem, nearest
+from deckproof.files import digest, engine_digest, files_under, read_source
+
+PACKAGE = "figures"
+RNG = "rng"
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    kind: str
+    module: str
+    inputs: list[str]
+    place: Place
+
+
+@dataclass(frozen=True)
+class Module:
+    file: str
+    source: str
+    imports: list[str]
+
+
+class Catalog:
+    def __init__(self, course: Course, cache: Cache) -> None:
+        self.modules: dict[str, Module] = {}
+        self.tasks: dict[str, Task] = {}
+        self._datasets = course.datasets
+        for path in files_under(course.root / PACKAGE):
+            if path.suffix == ".py":
+                file = path.relative_to(course.root).as_posix()
+                self._add(file, read_source(course.root, file), cache)
+        self.experiments = [t.name for t in self.tasks.values() if t.kind == "experiment"]
+        self.plots = [t.name for t in self.tasks.values() if t.kind == "plot"]
+        self._check_inputs()
+
+    def _add(self, file: str, source: str, cache: Cache) -> None:
+        module = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+        key = digest("outline", file, source, engine_digest("compute"))
+        imports, functions = cache.keep(key, lambda: _outline(file, source))
+        self.modules[module] = Module(file, source, imports)
+        for name, kind, inputs, line in functions:
+            if name in self.tasks or name in self._datasets or name == RNG:
+                other = self.tasks[name].place if name in self.tasks else "a data set or `rng`"
+                raise Problem(f"the name `{name}` is taken by {other}.", Place(file, line))
+            self.tasks[name] = Task(name, kind, module, inputs, Place(file, line))
+
+    def _check_inputs(self) -> None:
+        for task in self.tasks.values():
+            is_plot = task.kind == "plot"
+            known = self.experiments if is_plot else [*self.experiments, *self._datasets, RNG]
+            for name in task.inputs:
+                if name not in known:
+                    kinds = "an experiment" if is_plot else "a data set, an experiment or `rng`"
+                    message = f"the argument `{name}` must name {kinds}. {nearest(name, known)}"
+                    raise Problem(message, task.place)
+        try:
+            TopologicalSorter({t.name: t.inputs for t in self.tasks.values()}).prepare()
+        except CycleError as error:
+            circle = error.args[1]
+            message = f"these experiments need each other: {' → '.join(circle)}."
+            raise Problem(message, self.tasks[circle[0]].place) from None
+
+    def upstream(self, names: Iterable[str]) -> list[str]:
+        """The names, after all that they are computed from: experiments, data sets and `rng`."""
+        found: dict[str, None] = {}
+
+        def visit(name: str) -> None:
+            if name not in found:
+                for needed in self.tasks[name].inputs if name in self.tasks else []:
+                    visit(needed)
+                found[name] = None
+
+        for name in names:
+            visit(name)
+        return list(found)
+
+    def code(self, task: Task) -> dict[str, Module]:
+        """The task's module first, then each course module that it imports, however indirectly."""
+        found: dict[str, Module] = {}
+        waiting, seen = [task.module], {""}
+        while waiting:
+            if (name := waiting.pop(0)) not in seen:
+                seen.add(name)
+                if name in self.modules:
+                    found[name] = self.modules[name]
+                    waiting += found[name].imports
+                waiting.append(name.rpartition(".")[0])
+        return found
+
+    def code_digest(self, task: Task) -> str:
+        return digest({name: module.source for name, module in self.code(task).items()})
+
+
+def _outline(file: str, source: str) -> tuple[list[str], list[Any]]:
+    try:
+        tree = ast.parse(source, file)
+    except (SyntaxError, ValueError) as error:
+        place = Place(file, getattr(error, "lineno", 0) or 0)
+        raise Problem(f"{type(error).__name__}: {error.args[0]}", place) from None
+    functions = []
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef):
+            marks = {ast.unparse(d).removeprefix("deckproof.") for d in node.decorator_list}
+            inputs = [argument.arg for argument in node.args.args + node.args.kwonlyargs]
+            for kind in marks & {"experiment", "plot"}:
+                functions.append((node.name, kind, inputs, node.lineno))
+    return sorted(set(_imports(tree, file))), functions
+
+
+def _imports(tree: ast.Module, file: str) -> Iterator[str]:
+    package = file.rpartition("/")[0].replace("/", ".")
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            try:
+                base = resolve_name("." * node.level + (node.module or ""), package)
+            except ImportError as error:
+                raise Problem(f"{error}.", Place(file, node.lineno)) from None
+            yield from (f"{base}.{alias.name}" for alias in node.names)

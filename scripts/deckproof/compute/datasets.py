@@ -1,0 +1,108 @@
+"""Find each data set's file, and make sure that it holds the table it is meant to."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from deckproof.cache import Cache
+from deckproof.course import DATASETS, Course, Dataset
+from deckproof.errors import Place, Problem
+from deckproof.files import digest, engine_digest, file_digest
+from deckproof.tools import Say
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Source:
+    """A data set as this build found it. `absent` says why there is no file, if there is none."""
+
+    spec: Dataset
+    path: Path
+    shown: str
+    fingerprint: str | None
+    file_digest: str | None
+    absent: str = ""
+
+    @property
+    def key(self) -> str:
+        return digest("table", self.file_digest, self.spec.model_dump(), engine_digest("compute"))
+
+    @property
+    def advice(self) -> str:
+        return f"Get {self.spec.file} from {self.spec.url} and put it at {self.shown}."
+
+
+def path_of(course: Course, spec: Dataset) -> Path:
+    if spec.url:
+        return course.root / (os.environ.get("DECKPROOF_DATA_DIR") or "data/raw") / spec.file
+    return course.root / "data" / spec.file
+
+
+def find(course: Course, name: str, cache: Cache, say: Say) -> Source:
+    spec = course.datasets[name]
+    path = path_of(course, spec)
+    shown = str(path.relative_to(course.root) if path.is_relative_to(course.root) else path)
+    if not path.is_file():
+        if not spec.url:
+            raise Problem(f"there is no file {shown}.", course.datasets_file.place(name, "file"))
+        if absent := _fetch(spec, path, say):
+            return Source(spec, path, shown, spec.fingerprint, None, absent)
+    source = Source(spec, path, shown, spec.fingerprint, file_digest(path))
+    if spec.fingerprint:  # whoever loads the table holds it to this
+        return source
+    return replace(source, fingerprint=cache.keep(source.key, lambda: _read(path, spec, shown)[1]))
+
+
+def load(source: Source) -> "pd.DataFrame":
+    table, found = _read(source.path, source.spec, source.shown)
+    if found != source.fingerprint:
+        raise Problem("this file changed during the build. Build again.", Place(source.shown))
+    return table
+
+
+def _fetch(spec: Dataset, path: Path, say: Say) -> str:
+    """Download the file. Returns why that could not be done, or nothing."""
+    if os.environ.get("DECKPROOF_OFFLINE", "0") not in ("", "0"):
+        return "DECKPROOF_OFFLINE forbids a download"
+    from deckproof.compute.download import download
+
+    say(f"Downloading {spec.url}")
+    try:
+        download(str(spec.url), path, check=lambda part: _read(part, spec, spec.file))
+    except Problem as problem:
+        return f"the download failed: {problem.message.rstrip('.')}"
+    return ""
+
+
+def _read(path: Path, spec: Dataset, shown: str) -> tuple["pd.DataFrame", str]:
+    from deckproof.compute.tables import fingerprint, read_table
+
+    where = f"The right file is {spec.file} from {spec.url}." if spec.url else ""
+    try:
+        table = read_table(path, spec, shown)
+    except Problem as problem:
+        raise Problem(f"{problem.message} {where}".strip(), problem.place) from None
+    found = fingerprint(table)
+    if spec.fingerprint and found != spec.fingerprint:
+        advice = where or f"If you meant to change it, set `fingerprint: {found}` there."
+        raise Problem(
+            f"this is not the table pinned in {DATASETS}: "
+            f"{_difference(found, spec.fingerprint)}. {advice}",
+            Place(shown),
+        )
+    return table, found
+
+
+def _difference(found: str, pinned: str) -> str:
+    (shape, content, _), (right_shape, right_content, _) = found.split("-"), pinned.split("-")
+    if shape != right_shape:
+        has, needs = (
+            "{:,} rows and {} columns".format(*map(int, s.split("x"))) for s in (shape, right_shape)
+        )
+        return f"it has {has}, not {needs}"
+    if content == right_content:
+        return "it has the right rows in another order"
+    return "it has the right size, but some values or column names differ"

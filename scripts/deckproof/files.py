@@ -1,0 +1,78 @@
+"""Reading and fingerprinting files, within the limits that a course must keep to."""
+
+import hashlib
+import json
+from functools import cache
+from pathlib import Path
+
+from deckproof.errors import Place, Problem
+
+ENGINE = Path(__file__).parent
+MEGABYTE = 1_000_000
+MAX_DATA_BYTES = 500 * MEGABYTE
+MAX_SOURCE_BYTES = 10 * MEGABYTE
+MAX_SLIDES = 1000
+
+
+def digest(*parts: object) -> str:
+    """A hash of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+def file_digest(path: Path) -> str | None:
+    """A hash of a file's bytes, or None where there is no file."""
+    if not path.is_file():
+        return None
+    check_size(path, MAX_DATA_BYTES, str(path))
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def files_under(folder: Path) -> list[Path]:
+    """The files below a folder, less the hidden ones and what editors and Python leave behind."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if not any(p.startswith((".", "#", "__pycache__")) for p in path.relative_to(folder).parts)
+        and not path.name.endswith("~")
+        and path.is_file()
+    )
+
+
+@cache
+def engine_digest(part: str = "") -> str:
+    """A hash of the engine's own code, so that an upgrade never reuses older work."""
+    return digest([file_digest(path) for path in files_under(ENGINE / part)])
+
+
+@cache
+def library_versions() -> list[str]:
+    """The releases of the libraries that a result or a figure can depend on."""
+    from importlib.metadata import version
+
+    return [version(name) for name in ("numpy", "scipy", "pandas", "scikit-learn", "matplotlib")]
+
+
+def check_size(path: Path, limit: int, name: str) -> None:
+    if (size := path.stat().st_size) > limit:
+        raise Problem(
+            f"this file has {size / MEGABYTE:,.0f} MB; the limit is {limit // MEGABYTE} MB.",
+            Place(name),
+        )
+
+
+def read_source(root: Path, name: str, default: str | None = None) -> str:
+    """One of the course's text files. Without a default, it must exist."""
+    path = root / name
+    if not path.is_file():
+        if default is None:
+            raise Problem("no such file.", Place(name))
+        return default
+    check_size(path, MAX_SOURCE_BYTES, name)
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise Problem(
+            "this is not UTF-8 text. Save the file as UTF-8.", Place(name, line)
+        ) from None

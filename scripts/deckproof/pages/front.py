@@ -1,0 +1,44 @@
+"""The instructor's front page, and the students' index."""
+
+from deckproof.draft import Draft
+from deckproof.pages import render_page
+from deckproof.paths import DeckFiles
+from deckproof.source.meetings import Minutes
+
+
+def front_page(draft: Draft, extras: set[str]) -> bytes:
+    def links(name: str) -> dict[str, str]:
+        files = DeckFiles.of(name)
+        labels = {
+            files.student: "Student copy",
+            files.handout: "Handout PDF",
+            files.booklet: "Notes booklet PDF",
+            files.contact_sheet: "Contact sheet",
+            files.source: "Quarto source",
+        }
+        there = extras | {files.student, files.source}
+        return {text: file.removeprefix("build/") for file, text in labels.items() if file in there}
+
+    return render_page(
+        "front",
+        settings=draft.course.settings,
+        style=draft.shell["text_fonts"],
+        plans=draft.plans,
+        topics=draft.topics,
+        minutes={
+            t.name: sum((Minutes(*s.minutes) for s in t.slides), Minutes()) for t in draft.topics
+        },
+        links=links,
+    )
+
+
+def student_index(draft: Draft) -> bytes:
+    return render_page(
+        "students",
+        settings=draft.course.settings,
+        style=draft.shell["text_fonts"],
+        plans=draft.plans,
+        topics=draft.topics,
+        datasets=[source.spec for source in draft.sources.values() if source.spec.citation],
+        sources=draft.shell["sources"],
+    )

@@ -1,0 +1,37 @@
+"""Where a build puts things, relative to the course."""
+
+from typing import NamedTuple
+
+FRONT = "build/index.html"
+STUDENT_INDEX = "build/student/index.html"
+REVIEW = "build/review/index.html"
+NUMBERS = "build/numbers.json"
+
+
+class DeckFiles(NamedTuple):
+    instructor: str
+    student: str
+    source: str
+    handout: str
+    booklet: str
+    contact_sheet: str
+
+    @classmethod
+    def of(cls, name: str) -> "DeckFiles":
+        return cls(
+            f"build/instructor/{name}.html",
+            f"build/student/{name}.html",
+            f"build/qmd/{name}.qmd",
+            f"build/student/{name}.pdf",
+            f"build/instructor/{name}.pdf",
+            f"build/check/{name}.html",
+        )
+
+    @property
+    def extras(self) -> dict[str, str]:
+        """What `pdf` and `check` make, each with the deck that it is made from."""
+        return {
+            self.handout: self.student,
+            self.booklet: self.instructor,
+            self.contact_sheet: self.instructor,
+        }

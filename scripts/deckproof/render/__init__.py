@@ -1,0 +1,15 @@
+"""From Quarto source to self-contained HTML."""
+
+from deckproof.files import ENGINE
+
+MACROS = "deck/macros.tex"
+SOURCES = "deck/sources.bib"
+THEME = "deck/theme.css"
+ASSETS = ENGINE / "render/assets"
+
+# Characters that no text holds. They keep a place in cached HTML for what differs by deck.
+EMBED, SLOT = "\ufdd3", "\ufdd4"
+
+
+def asset(name: str) -> str:
+    return (ASSETS / name).read_text(encoding="utf-8")

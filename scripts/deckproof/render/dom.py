@@ -1,0 +1,41 @@
+"""Small helpers over lxml's HTML trees."""
+
+from copy import deepcopy
+from html import escape
+
+from lxml import html
+from lxml.html import HtmlElement
+
+Element = HtmlElement
+
+
+def with_class(tree: Element, name: str) -> list[Element]:
+    return tree.find_class(name)
+
+
+def select(tree: Element, path: str) -> list[Element]:
+    found: list[Element] = tree.xpath(path)
+    return found
+
+
+def make(tag: str, classes: str = "", *children: Element, **attributes: str) -> Element:
+    element = html.Element(tag, ({"class": classes} if classes else {}) | attributes)
+    element.extend(children)
+    return element
+
+
+def outer(element: Element) -> str:
+    return html.tostring(element, encoding="unicode", with_tail=False)
+
+
+def inner(element: Element) -> str:
+    children = (html.tostring(child, encoding="unicode") for child in element)
+    return escape(element.text or "", quote=False) + "".join(children)
+
+
+def words(element: Element) -> str:
+    """The text as it is read out: each formula once."""
+    element = deepcopy(element)
+    for drawn in with_class(element, "katex-html"):
+        drawn.drop_tree()
+    return " ".join(element.text_content().replace("\u200b", "").split())

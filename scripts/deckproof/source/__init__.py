@@ -1,0 +1,1 @@
+"""From topic templates and meetings to Quarto source, one slide at a time."""

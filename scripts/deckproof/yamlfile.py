@@ -1,0 +1,93 @@
+"""Read YAML into a checked model, remembering the line of every key."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import yaml
+from pydantic import TypeAdapter, ValidationError
+
+from deckproof.errors import Place, Problem, nearest, stop_on
+
+T = TypeVar("T")
+Keys = tuple[str | int, ...]
+MAX_ENTRIES = 100_000
+
+
+@dataclass
+class Document(Generic[T]):
+    value: T
+    lines: dict[Keys, int]
+    file: str
+
+    def place(self, *keys: str | int) -> Place:
+        return _place(self.file, self.lines, keys)
+
+
+def load(text: str, file: str, model: type[T]) -> Document[T]:
+    """Every scalar is read as text and typed by the model, so `no` and `1.10` stay as written."""
+    lines: dict[Keys, int] = {(): 1}
+    try:
+        node = yaml.compose(text, yaml.BaseLoader)
+        plain = {} if node is None or _is_empty(node) else _plain(node, (), lines, file)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        raise Problem(
+            f"this is not valid YAML: {error.problem}. Indent with spaces, and put quotes "
+            "around text that holds a colon.",
+            Place(file, mark.line + 1 if mark else 0),
+        ) from None
+    except (yaml.YAMLError, RecursionError) as error:
+        raise Problem(f"this is not valid YAML: {error}", Place(file)) from None
+    adapter = TypeAdapter(model)
+    try:
+        return Document(adapter.validate_python(plain), lines, file)
+    except ValidationError as error:
+        schema = adapter.json_schema()
+        parts = [schema, *schema.get("$defs", {}).values()]
+        known = [key for part in parts for key in part.get("properties", {})]
+        # A misspelt key also leaves the right one missing; the misspelling is the cause.
+        faults = [e for e in error.errors() if e["type"] == "extra_forbidden"] or error.errors()
+        stop_on([Problem(_explain(e, known), _place(file, lines, e["loc"])) for e in faults])
+        raise
+
+
+def _place(file: str, lines: dict[Keys, int], keys: Keys) -> Place:
+    while keys not in lines:
+        keys = keys[:-1]
+    return Place(file, lines[keys])
+
+
+def _is_empty(node: yaml.Node) -> bool:
+    return isinstance(node, yaml.ScalarNode) and not node.style and node.value in ("", "~", "null")
+
+
+def _plain(node: yaml.Node, keys: Keys, lines: dict[Keys, int], file: str) -> Any:
+    if len(lines) > MAX_ENTRIES:
+        raise Problem(f"this file has over {MAX_ENTRIES:,} entries.", Place(file))
+    if isinstance(node, yaml.SequenceNode):
+        lines.update({(*keys, i): item.start_mark.line + 1 for i, item in enumerate(node.value)})
+        return [_plain(item, (*keys, i), lines, file) for i, item in enumerate(node.value)]
+    if not isinstance(node, yaml.MappingNode):
+        return node.value
+    mapping = {}
+    for key, value in node.value:
+        name, line = str(key.value), key.start_mark.line + 1
+        if earlier := lines.get((*keys, name)):
+            raise Problem(f"`{name}` is already set on line {earlier}.", Place(file, line))
+        lines[*keys, name] = line
+        if not _is_empty(value):
+            mapping[name] = _plain(value, (*keys, name), lines, file)
+    return mapping
+
+
+def _explain(fault: Any, known: list[str]) -> str:
+    key = next((k for k in reversed(fault["loc"]) if isinstance(k, str) and k != "[key]"), "")
+    if fault["type"] == "extra_forbidden":
+        return f"unknown key `{key}`. {nearest(key, known)}"
+    if fault["type"] == "missing":
+        return f"`{key}` is missing. Add a line `{key}: …` here."
+    if fault["type"] in ("model_type", "dict_type"):
+        return "expected `key: value` lines here."
+    reason = re.sub(r"^(Value error, |Input )", "", fault["msg"])
+    return f"`{key}` {reason}; it is `{fault['input']}`."

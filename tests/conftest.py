@@ -1,0 +1,83 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from deckproof.errors import Problem
+from support import Course
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+# No test may reach the data's real home. Download tests lift this for a server of their own.
+os.environ["DECKPROOF_OFFLINE"] = "1"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("DECKPROOF_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"skips are not allowed: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def built_once(tmp_path_factory):
+    course = Course.tiny(tmp_path_factory.mktemp("tiny"))
+    course.build()
+    return course
+
+
+@pytest.fixture
+def course(built_once, tmp_path):
+    """The tiny course, already built, in a folder of the test's own."""
+    return Course(shutil.copytree(built_once.root, tmp_path / "course"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    from deckproof.browser import OFFLINE
+
+    program = browser_program()
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
+
+
+@pytest.fixture
+def page(browser):
+    """A page on which any outside request or console error fails the test."""
+    context = browser.new_context(viewport={"width": 1280, "height": 720}, has_touch=True)
+    context.set_default_timeout(30_000)
+    trouble = []
+
+    def watch(request):
+        if not request.is_navigation_request() and not request.url.startswith("http://127.0.0.1"):
+            trouble.append(request.url)
+
+    context.on("request", watch)
+    context.on("weberror", lambda error: trouble.append(error.error))
+    context.on("console", lambda said: said.type == "error" and trouble.append(said.text))
+    yield context.new_page()
+    context.close()
+    assert trouble == []
+
+
+@pytest.fixture(scope="session")
+def has_browser():
+    browser_program()
+
+
+def browser_program():
+    from playwright.sync_api import sync_playwright
+
+    from deckproof.browser import find_browser
+
+    with sync_playwright() as playwright:
+        own = playwright.chromium.executable_path
+    try:
+        return find_browser(own, print)
+    except Problem as problem:
+        pytest.skip(str(problem))

@@ -1,0 +1,111 @@
+"""`check` finds each planted fault, and `pdf` prints what it should."""
+
+import pytest
+from pypdf import PdfReader
+
+from deckproof import browser
+from deckproof.errors import Problem
+from support import SCRATCH, SETTINGS, TOPIC, Course
+
+BULLETS = "- A point\n" * 14 + "\n::: fragment\n- The last\n:::"
+PLANTED = {
+    "bullets": (BULLETS, "px under the footer or below the slide"),
+    "wide": ("$$" + "x+" * 60 + "x$$", "px off the right edge"),
+    "code": ("```python\n" + "x\n" * 40 + "```", "overflow"),
+    "squeezed": (
+        "A line\n\n" * 12 + '<< figure("kinds", alt="Bars") >>',
+        "figure too small to read: kinds",
+    ),
+    "shrunk": ("A line\n\n" * 4 + '<< figure("kinds", alt="Bars") >>', "the text in kinds is"),
+    "tiny": ('[Small print]{style="font-size: 9px"}', "text too small to read: “Small print”"),
+    "tex": ("It is \\$x^{n}\\$ here", "raw TeX"),
+    "request": (
+        '[A]{style="background: url(http://127.0.0.1:9/a.png)"}',
+        "outside request: http://127.0.0.1:9/a.png",
+    ),
+    "contrast": ('[Pale words]{style="color: #ddd"}', "accessibility (color-contrast)"),
+    "frame": (
+        '<% call(frame) slider("powers", dice.frames, label="P", alt="A curve") %>\n'
+        "Fine\n<% if not frame.key %>\n[Hidden]{style='font-size: 8px'}\n<% endif %>\n<% endcall %>",
+        "text too small to read: “Hidden”",
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def findings(has_browser, tmp_path_factory):
+    course = Course.tiny(tmp_path_factory.mktemp("planted"))
+    slides = [
+        f"## Planted {{#{name} minutes=1}}\n\n{text}\n\n" for name, (text, _) in PLANTED.items()
+    ]
+    course.write(SCRATCH, "".join(slides))
+    course.build()
+    course.edit("build/student/second.html", "</head>", "<script>nosuch()</script></head>")
+    course.edit("build/review/index.html", ' lang="en"', "")
+    done = course.run("check")
+    assert done.returncode == 1
+    return done.stderr.split("\n")
+
+
+@pytest.mark.parametrize("name", PLANTED)
+def test_a_planted_fault_is_reported_on_its_slide(findings, name):
+    where = "build/instructor/scratch.html: " + (f"slide {name}: " if name != "request" else "")
+    assert [line for line in findings if line.startswith(where) and PLANTED[name][1] in line]
+
+
+def test_faults_in_shipped_files_are_reported_and_nothing_else(findings):
+    others = [line for line in findings[1:] if line and "scratch.html" not in line]
+    assert len(others) == 2
+    assert others[0].startswith("build/review/index.html: accessibility (html-has-lang)")
+    assert others[1] == "build/student/second.html: console error: nosuch is not defined"
+
+
+def test_a_clean_course_gets_contact_sheets_on_its_front_page(has_browser, course):
+    done = course.run("check")
+    assert done.returncode == 0, done.stderr
+    assert course.read("build/check/monday.html").count("data:image/jpeg") == 5
+    assert 'href="check/monday.html"' in course.read("build/index.html")
+
+
+def test_handouts_and_booklets(has_browser, course):
+    course.edit(SETTINGS, "seed: 3", "seed: 3\nrelease_answers: [friday]")
+    course.edit(TOPIC, "SECRET aside", "A long note. " * 900 + "THE END")
+    assert course.run("pdf").returncode == 0
+    text = {}
+    for deck in ("first", "second", "monday", "friday"):
+        for copy in ("student", "instructor"):
+            pages = PdfReader(course.root / f"build/{copy}/{deck}.pdf").pages
+            assert len(pages) == len(course.slides(deck))
+            text[deck, copy] = " ".join(" ".join(page.extract_text() for page in pages).split())
+    handout, booklet = text["monday", "student"], text["monday", "instructor"]
+    for shown in ["They weigh 40,000 grams", "By definition.", "Expand.", "Collect."]:
+        assert shown in handout
+    for private in ["SECRET note", "THE END", "HIDDEN", "Correct", "aim to leave"]:
+        assert private in booklet
+        assert private not in handout
+    assert "\\" not in handout
+    assert "HIDDEN" in text["friday", "student"]
+    assert [f"power is {n}" in text["second", "student"] for n in (1, 2, 3, 4)] == [
+        True,
+        False,
+        True,
+        True,
+    ]
+
+    course.edit(SETTINGS, "[friday]", "[]")
+    course.build()
+    assert not (course.root / "build/student/friday.pdf").exists()
+    assert 'href="student/monday.pdf"' in course.read("build/index.html")
+
+
+def test_without_a_browser_it_says_what_to_install(monkeypatch):
+    fetches = []
+    monkeypatch.delenv("DECKPROOF_BROWSER", raising=False)
+    monkeypatch.setattr(browser, "INSTALLED", ())
+    monkeypatch.setattr(browser.subprocess, "run", lambda command, **_: fetches.append(command))
+    with pytest.raises(Problem, match="Install Chrome, Chromium or Edge"):
+        browser.find_browser("/no/such/chromium", print)
+    assert "playwright" in fetches[0]
+    monkeypatch.setenv("DECKPROOF_BROWSER", "/no/such/browser")
+    with pytest.raises(Problem, match="DECKPROOF_BROWSER names"):
+        browser.find_browser("/no/such/chromium", print)

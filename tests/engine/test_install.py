@@ -1,0 +1,83 @@
+"""Another instructor installs deckproof, starts a course and follows the manual."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from deckproof import __version__
+from deckproof.render.dom import words
+from support import REPOSITORY, Course, environment
+
+
+def run(*command, cwd=None):
+    clean = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "DECKPROOF_DATA_DIR")}
+    done = subprocess.run(command, cwd=cwd, env=clean, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_an_installed_copy_builds_the_full_course(route, tmp_path):
+    source = tmp_path / "source"
+    ignored = shutil.ignore_patterns(".venv*", ".git", "build", "raw", ".*_cache", "__pycache__")
+    shutil.copytree(REPOSITORY, source, ignore=ignored)
+    run(sys.executable, "-m", "venv", tmp_path / "env")
+    pip, deckproof = (tmp_path / "env/bin" / name for name in ("pip", "deckproof"))
+    if route == "wheel":
+        run(pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, source)
+        (target,) = tmp_path.glob("*.whl")
+    else:
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+        for step in (["init"], ["add", "."], [*identity, "commit", "-m", "All"]):
+            run("git", *step, cwd=source)
+        target = f"git+{source.as_uri()}"
+    run(pip, "install", "--constraint", REPOSITORY / "requirements.txt", target)
+    shutil.rmtree(source)
+    assert __version__ in run(deckproof, "--version")
+    run(deckproof, "new", "my-course", cwd=tmp_path)
+    assert "Used the record" in run(deckproof, "build", cwd=tmp_path / "my-course")
+    assert len(Course(tmp_path / "my-course").slides("bias-variance")) == 19
+    run(deckproof, "new", "small", "--blank", cwd=tmp_path)
+    assert "Built" in run(deckproof, "build", cwd=tmp_path / "small")
+    shutil.rmtree(tmp_path / "env")
+
+
+def test_new_never_overwrites(course):
+    before = course.read("deck/course.yml")
+    done = course.run("new", ".", "--blank")
+    assert done.returncode == 1
+    assert "not an empty folder" in done.stderr
+    assert course.read("deck/course.yml") == before
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["--version"], ["build"]])
+def test_help_and_an_unchanged_build_load_nothing_heavy(course, arguments):
+    command = [sys.executable, "-X", "importtime", "-P", "-m", "deckproof", *arguments]
+    done = subprocess.run(
+        command, cwd=course.root, env=environment(), capture_output=True, text=True
+    )
+    loaded = set(re.findall(r"\| +(\w+)$", done.stderr, re.M))
+    assert "click" in loaded
+    assert not loaded & {"numpy", "pandas", "matplotlib", "jinja2", "pydantic", "lxml"}
+
+
+def test_the_walk_through(has_browser, tmp_path):
+    assert Course(tmp_path).run("new", "my-course", "--blank").returncode == 0
+    course, manual = Course(tmp_path / "my-course"), (REPOSITORY / "docs/writing.md").read_text()
+    steps = re.findall(r"(Save this as|Add this to) `(.*?)`:\n\n```\w+\n(.*?)```\n", manual, re.S)
+    assert len(steps) == 4
+    for action, name, text in steps:
+        course.write(name, course.read(name) + text if action.startswith("Add") else text)
+    course.build()
+    slides = course.slides("commuting")
+    assert list(slides) == ["title", "sample", "means", "ask-tomorrow"]
+    assert "Of 6 trips, 50% were by bus." in words(slides["sample"])
+    assert "=20.0 minutes" in words(slides["means"])
+    checked = course.run("check")
+    assert checked.returncode == 0, checked.stderr
+    course.edit("data/commutes.csv", "bike,18", "bike,98")
+    assert "“The bike is faster”" in course.refusal()

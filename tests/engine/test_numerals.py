@@ -1,0 +1,79 @@
+"""Typed numbers and false claims stop the build; ordinary prose and math do not."""
+
+import pytest
+
+from support import SCRATCH, TOPIC
+
+
+@pytest.mark.parametrize(
+    ("text", "numeral"),
+    [
+        ("About 12% said yes.", "12%"),
+        ("::: notes\nAbout 12% said yes.\n:::", "12%"),
+        ("## The 3 terms {#more minutes=1}", "3"),
+        ("| a |\n|--|\n| 0.25 |", "0.25"),
+        ("$k = 15$", "15"),
+        ("$p = 0.5$", "0.5"),
+        ("$p = 1\\%$", "1\\%"),
+        ("$n = 1{,}000$", "1{,}000"),
+        ("$\\frac{3}{n}$", "3"),
+        ("$\\underbrace{x}_{\\text{40 calls}}$", "40"),
+        ("$<< stats.count >>0$", "0"),
+        ("Only 1 was left.", "1"),
+        ("With k=5 it works.", "5"),
+        ("It is 10x faster.", "10"),
+        ("It is ½ of that.", "½"),
+        ("It costs $5 or $x.", "5"),
+        ("41188. That is how many.", "41188"),
+        ('<< figure("kinds", alt="Bars for 25 pets") >>', "25"),
+        ('![A cat](cat.png){fig-alt="7 cats"}', "7"),
+        ('<< "About 12%" >>', "12%"),
+        ('<% set share = "12%" %>\n\nAbout << share >>.', "12%"),
+        ("<< claim(stats.mostly_happy, 'All 40 are.') >>", "40"),
+        ("```{=html}\n<p>About 12% did</p>\n```", "12%"),
+        ("::: derivation\n1. $x = 7$ Given.\n:::", "7"),
+    ],
+)
+def test_a_typed_numeral_is_located(course, text, numeral):
+    refusal = course.refusal_of(text)
+    at = text.index(numeral)
+    line, column = 3 + text.count("\n", 0, at), at - text.rfind("\n", 0, at)
+    assert refusal.startswith(f"{SCRATCH}:{line}:{column}: the number ")
+    assert "<< experiment.field >>" in refusal
+    assert "<< literal(" in refusal
+
+
+def test_all_typed_numerals_are_reported_at_once(course):
+    lines = course.refusal_of("First 10, then 10.\n\nAnd 30.").split("\n")
+    assert [line.split(" ")[0] for line in lines] == [
+        f"{SCRATCH}:{at}:" for at in ("3:7", "3:16", "5:5")
+    ]
+
+
+def test_structure_names_and_small_math_pass(course):
+    slide = course.slide_with(
+        r"""
+1. L2 and L1 penalties, 0–1 loss, 0-1 error, F1, CIFAR-10, a 3D plot, `x[10]`, euribor3m.
+2. As in Lecture 3, Breiman (2001), (Hastie et al., 2009) and [@almanac, p. 12].
+3. [A link](https://example.org/2024/10) <https://example.org/7> H~2~O x^3^ m² &#8212;
+
+::: {.small style="width: 40%"}
+$$\frac{1}{2}\sum_{i=1}^{10} x_3^4 + \tfrac12 - 1 \in [0, 1] \\[4pt] \hspace{2.5em} \color{#2f6b8a} y$$
+:::
+
+```python
+k = 25
+```
+<!-- 77 -->
+"""
+    )
+    assert len(slide.findall(".//li")) == 3
+
+
+def test_a_false_claim_is_quoted(course):
+    course.edit("data/pets.csv", "4.5,yes", "4.5,no")
+    line = course.edit(TOPIC, "Most are", "Most of the << stats.count >> are")
+    assert course.refusal() == (
+        f"{TOPIC}:{line}: this claim no longer holds, as `stats.mostly_happy` is false: "
+        "“Most of the 4 are happy.”"
+    )

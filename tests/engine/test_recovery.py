@@ -1,0 +1,132 @@
+"""Whatever goes wrong, the last good build stays whole and the next one works."""
+
+import errno
+import os
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+
+from deckproof import tools
+from deckproof.errors import Problem
+from support import SCRATCH, TOPIC, Course
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("stage", ["Running", "Rendering"])
+def test_an_interrupted_build(course, how, stage):
+    before = course.shipped()
+    course.edit("figures/units.py", "1000", "2000")
+    with course.start("build", start_new_session=True) as process:
+        assert any(line.startswith(stage) for line in process.stdout)
+        (os.killpg if how == signal.SIGINT else os.kill)(process.pid, how)
+        said = process.stdout.read()  # ends only when the workers have gone too
+    assert process.returncode != 0
+    assert "Traceback" not in said
+    assert course.shipped() == before
+    course.build()
+    assert course.numbers()["stats.grams"] == 80000
+
+
+def test_a_disk_that_fills_while_publishing(course, monkeypatch):
+    before, write = course.shipped(), Path.write_bytes
+    course.edit("figures/units.py", "1000", "2000")
+
+    def fill_up(path, content):
+        if "stats.json" in path.name:  # the last file of all
+            write(path, content[:10])
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write(path, content)
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(Path, "write_bytes", fill_up)
+        course.build()
+    assert course.shipped() == before
+    assert list(course.root.rglob("*.part")) == []
+    course.build()
+    assert course.numbers()["stats.grams"] == 80000
+
+
+def test_two_builds_at_once(built_once, tmp_path):
+    course = Course.tiny(tmp_path)
+    with course.start("build") as one, course.start("build") as other:
+        said = one.stdout.read() + other.stdout.read()
+    assert (one.returncode, other.returncode) == (0, 0), said
+    assert course.shipped() == built_once.shipped()
+
+
+def test_a_crash_in_a_worker_is_reported(course):
+    course.edit("figures/units.py", "kilograms * 1000", "__import__('os')._exit(3)")
+    assert "crashed or ran out of memory" in course.refusal()
+
+
+def test_a_damaged_cache_and_damaged_outputs_mend(course):
+    before = course.shipped()
+    for index, entry in enumerate(sorted((course.root / "build/.cache").iterdir())):
+        content = entry.read_bytes()
+        entry.write_bytes(content[:40] if index % 2 else content.replace(b"40", b"77"))
+    course.write("build/instructor/first.html", "damaged")
+    (course.root / "data/results/dice.json").unlink()
+    course.build()
+    assert course.shipped() == before
+
+
+def test_a_half_installed_tool_mends(tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path)
+    said = []
+
+    def install():
+        return tools._installed(tools.KATEX, said.append, only="katex")
+
+    script = install() / "lib/node_modules/katex/dist/katex.mjs"
+    whole = script.read_bytes()
+    install()
+    assert len(said) == 1
+    script.write_bytes(whole[:100])
+    (install() / "files.json").unlink()
+    install()
+    assert len(said) == 3
+    assert script.read_bytes() == whole
+
+
+def test_an_own_quarto_is_used_or_explained(course, monkeypatch):
+    pinned, before = tools.find_tools(print), course.shipped()
+    monkeypatch.setenv("DECKPROOF_QUARTO", "/no/such/quarto")
+    with pytest.raises(Problem, match="cannot run `/no/such/quarto`"):
+        course.build()
+    course.write("own", f'#!/bin/sh\necho "$1" >> "$0.log"\nexec "{pinned.quarto}" "$@"\n')
+    (course.root / "own").chmod(0o755)
+    shutil.rmtree(course.root / "build")
+    done = course.run("build", DECKPROOF_QUARTO="./own", **pinned.environment)
+    assert done.returncode == 0, done.stderr
+    assert "render" in course.read("own.log")
+    assert course.shipped() == before
+
+
+def test_clean_removes_only_what_builds_made(course):
+    course.write("build/student/syllabus.pdf", "mine")
+    assert course.run("clean").returncode == 0
+    left = [p.name for p in (course.root / "build").rglob("*") if p.is_file()]
+    assert left == ["syllabus.pdf"]
+    assert (course.root / "data/results/stats.json").is_file()
+
+
+@pytest.mark.parametrize(("file", "size"), [("data/pets.csv", 10**11), (TOPIC, 10**7 + 1)])
+def test_a_huge_file_is_refused_unread(course, file, size):
+    os.truncate(course.root / file, size)  # sparse: reading it all would take minutes
+    assert "the limit is" in course.refusal()
+    (course.root / file).unlink()
+
+
+def test_too_many_slides_are_refused_before_rendering(course):
+    course.write(SCRATCH, "".join(f"## A {{#s{i} minutes=1}}\n" for i in range(1001)))
+    assert course.refusal() == f"{SCRATCH}:1001: a deck can have at most 1,000 slides."
+
+
+def test_commands_outside_a_course_write_nothing(tmp_path):
+    for command in ("build", "verify", "plan", "clean", "check", "pdf", "serve"):
+        done = Course(tmp_path).run(command)
+        assert done.returncode == 1
+        assert "deckproof new DIR" in done.stderr
+    assert list(tmp_path.iterdir()) == []

@@ -1,0 +1,237 @@
+"""Text, math and values arrive on the slide as they were meant."""
+
+import base64
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from deckproof.render.dom import words
+from deckproof.source import values
+from deckproof.source.ledger import Ledger
+from support import SCRATCH
+
+AWKWARD = "<b>*x*</b> $5 & $6"
+
+
+def body(slide):
+    return slide.find_class("body")[0]
+
+
+def formatted(raw, function, *arguments):
+    ledger = Ledger()
+    return ledger.piece(function(values.Value("a.b", raw, ledger), *arguments)).text
+
+
+@pytest.mark.parametrize(
+    ("raw", "function", "arguments", "text"),
+    [
+        (41188, str, (), "41,188"),
+        (0.112654, values.pct, (), "11.3%"),
+        (0.0143, values.points, (), "1.4"),
+        (-0.001, values.fixed, (2,), "0.00"),
+        (-0.0, values.plain, (), "0"),
+        (-1.5, values.fixed, (2,), "−1.50"),
+        (0.125, values.fixed, (2,), "0.13"),
+        (2.675, values.fixed, (2,), "2.68"),
+        (0.285, values.pct, (0,), "29%"),
+        (671900.4, values.sig, (2,), "670,000"),
+        (0.0999, values.sig, (2,), "0.10"),
+        (0.000012, values.sci, (2,), "1.2 × 10⁻⁵"),
+        (9.99e7, values.sci, (2,), "1.0 × 10⁸"),
+        (2014, values.plain, (), "2014"),
+        (10**30 + 1, values.plain, (), "1" + "0" * 29 + "1"),
+    ],
+)
+def test_formats(raw, function, arguments, text):
+    assert formatted(raw, function, *arguments) == text
+
+
+@given(st.floats(-1e12, 1e12), st.integers(0, 6))
+def test_fixed_is_within_half_a_digit_and_never_minus_zero(raw, places):
+    text = formatted(raw, values.fixed, places)
+    shown = Decimal(text.replace(",", "").replace("−", "-"))
+    assert abs(shown - Decimal(repr(raw))) <= Decimal(1).scaleb(-places) / 2
+    assert shown or not text.startswith("−")
+
+
+def test_braces_reach_quarto_and_slides_survive_a_later_comment(course):
+    course.write(
+        SCRATCH,
+        '## A {#a minutes=1}\n\n$\\frac{{n}}{2}$ {{< meta title >}} `df[["age"]]`\n\n'
+        "## B {#b minutes=1}\n\nKept\n\n## C {#c minutes=1}\n\n<# gone #>\n",
+    )
+    course.build("scratch")
+    assert '$\\frac{{n}}{2}$ {{< meta title >}} `df[["age"]]`' in course.read(
+        "build/qmd/scratch.qmd"
+    )
+    slides = course.slides("scratch")
+    assert list(slides) == ["title", "a", "b", "c"]
+    assert words(body(slides["a"])) == 'n2 Scratch df[["age"]]'
+
+
+def test_percent_and_commas_inside_math(course):
+    slide = course.slide_with("$p = << stats.happy_share | pct >> + << stats.grams >> + q$")
+    assert words(body(slide)) == "p=75.0%+40,000+q"
+    assert [n.text_content() for n in slide.xpath(".//*[@data-number]")] == ["75.0%", "40,000"]
+    commas = slide.xpath(".//span[text()=',']/following-sibling::*[contains(@class, 'mspace')]")
+    assert commas == []
+
+
+def test_a_line_that_starts_with_a_computed_number_is_no_list(course):
+    slide = course.slide_with("<< stats.count >>. That is how many.")
+    assert words(body(slide).find("p")) == "4. That is how many."
+
+
+def test_text_from_data_stays_text_everywhere(course):
+    kind = "<< stats.kinds[3] >>"
+    slide = course.slide_with(
+        f"{kind}\n\n| {kind} |\n|--|\n| a |\n\n${kind}$\n\n"
+        f'<< figure("kinds", alt="{kind}") >>\n\n<< literal("{{{{< env HOME >}}}} -- 1", "why") >>'
+    )
+    assert [words(e) for e in body(slide).xpath("./p | .//th")] == [
+        *[AWKWARD] * 3,
+        "{{< env HOME >}} -- 1",
+    ]
+    assert slide.xpath(".//b | .//em") == []
+    image = slide.find(".//img")
+    assert image.get("alt") == AWKWARD
+    svg = base64.b64decode(image.get("src").partition(",")[2]).decode()
+    assert "&lt;b&gt;*x*&lt;/b&gt; \\$5 &amp; \\$6" in svg  # escaped, so drawn as dollar signs
+
+
+def test_headings_in_code_and_notes_start_no_slide(course):
+    course.scratch("```\n## not a slide\n:::\n```\n\n::: notes\n## nor this {#x minutes=9}\n:::")
+    course.build("scratch")
+    slides = course.slides("scratch")
+    assert list(slides) == ["title", "scratch"]
+    assert "takes 1 min" in words(slides["title"])
+    assert "nor this" in words(slides["scratch"].find("aside"))
+
+
+def test_loops_make_tables_and_claims_keep_their_line_break(course):
+    slide = course.slide_with(
+        "| Power |\n|--|\n<% for frame in dice.frames %>\n| << frame.power >> |\n<% endfor %>\n\n"
+        "<% call claim(stats.mostly_happy) %>One.<% endcall %>\nTwo.\n\nThree."
+    )
+    assert [words(cell) for cell in slide.iter("td")] == ["1", "2", "3", "4"]
+    assert [words(p) for p in body(slide).findall("p")] == ["One. Two.", "Three."]
+
+
+def test_includes_images_citations_and_macros(course):
+    course.write("deck/part.j2", "Shared << dice.sides >>.\n")
+    course.write("deck/images/a b.svg", '<svg xmlns="http://www.w3.org/2000/svg"/>')
+    slide = course.slide_with(
+        '<% include "deck/part.j2" %>\n![A blank](<../images/a b.svg>)\n\n'
+        "[@almanac] $\\blue \\begin{aligned}[t] x \\end{aligned}$"
+    )
+    assert "Shared 6." in words(slide)
+    assert words(body(slide)).endswith("(Pet Society 2020) Bx")
+    assert slide.find(".//img").get("src").startswith("data:image/svg+xml;base64,")
+    assert "The Almanac" in course.read("build/student/index.html")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("<< stats.cuont >>", "has no field `cuont`. Did you mean `count`?"),
+        ("<< stat.count >>", "no experiment `stat`. Did you mean `stats`?"),
+        ("<< stats.nothing >>", "`stats.nothing` is None"),
+        ("<< stats.undefined | fixed(1) >>", "`stats.undefined` is nan"),
+        ("<< stats.mean >>", "is a float, so say how to write it"),
+        ("<< stats.mean | fixd(1) >>", "Did you mean `fixed`?"),
+        ("<< stats.kinds[9] >>", "has 4 items"),
+        ("<< stats.count + >>", "unexpected"),
+        ("<< stats.count * 2 >>", "cannot calculate"),
+        ("<< stats.mean | round >>", "cannot calculate"),
+        ("<< stats.mean | int >>", "cannot calculate"),
+        ("<< '%.1f' | format(stats.mean) >>", "cannot calculate"),
+        ("$<< 1 + 1 >>$", "typed or calculated in the template"),
+        ("<< stats.kinds | length >>", "typed or calculated in the template"),
+        ("<< claim(true, 'Yes.') >>", "needs a true-or-false field"),
+        ("<< claim(stats.count > 1, 'Yes.') >>", "cannot calculate"),
+        ("<< literal('7') >>", "say why this number is typed"),
+        ("<< figure('knids', alt='Bars') >>", "Did you mean `kinds`?"),
+        ("<< figure('kinds') >>", 'add `alt="…"`'),
+        ("`<< stats.count >>`", "not in code"),
+        ('[two]{data-number="stats.count"}', "only the build may mark"),
+        ("$\\frac{1}$", "bad TeX"),
+        ("$\\href{x}{y}$", "bad TeX"),
+        ("$ \\alpha $", "TeX is outside math"),
+        ("![A cat](cat.png)", "there is no file deck/topics/cat.png"),
+        ("![A cat](../../data/pets.csv)", "under deck/"),
+        ("![A cat](https://example.org/cat.png)", "one offline file"),
+        ("![](cat.png)", "needs alt text"),
+        ("[back](#scrtach)", "Did you mean `scratch`?"),
+        ("See @fig-one.", "no numbered cross-references"),
+        ("See [@nobody].", "no source `nobody`"),
+        ("## Again {#scratch minutes=1}", "already used at deck/topics/scratch.qmd.j2:1"),
+        ("# Part", "start every slide with"),
+        ("---", "start every slide with"),
+        ("```{python}\nx\n```", "code cells do not run"),
+        ("{{< include other.qmd >}}", "only the `meta` shortcode"),
+        ("<!-- open", "never closed"),
+    ],
+)
+def test_a_fault_names_its_line_and_spares_the_last_build(course, text, message):
+    before = course.shipped()
+    refusal = course.refusal_of(text)
+    assert refusal.startswith(f"{SCRATCH}:3:")
+    assert message in refusal
+    assert course.shipped() == before
+
+
+def test_lines_stay_true_after_loops_figures_and_comments(course):
+    refusal = course.refusal_of(
+        "<% for frame in dice.frames %>\n- << frame.power >>\n<% endfor %>\n<# a\nb #>\n"
+        '<< figure("kinds",\n alt="Bars") >>\n\n$$\nx +\n\\nosuch\n$$'
+    )
+    assert refusal.startswith(f"{SCRATCH}:13: bad TeX")
+
+
+def test_a_number_dropped_by_a_table_is_noticed(course):
+    assert "was lost" in course.refusal_of("| a |\n|--|\n| b | << stats.count >> |")
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("figures/units.py", "* 1000", "* nosuch", "NameError"),
+        ("figures/units.py", "* 1000", "* * 1", "SyntaxError"),
+        (
+            "figures/units.py",
+            "* 1000",
+            "* len(open('data/pets.csv').read())",
+            "reads data/pets.csv directly",
+        ),
+        ("figures/weights.py", "def stats(pets)", "def stats(pet)", "Did you mean `pets`?"),
+        (
+            "figures/weights.py",
+            "def stats(pets) -> Stats",
+            "def stats(pets)",
+            "must return a dataclass",
+        ),
+        ("figures/weights.py", "def stats(pets)", "def stats(stats)", "need each other"),
+        ("figures/pictures.py", 'color="teal"', 'colour="teal"', "in the plot `kinds`"),
+        ("figures/style.mplstyle", "font.size", "font.sise", "font.sise"),
+        ("deck/macros.tex", "{B}}", "{B}}\\nosuch", "bad TeX"),
+        ("deck/macros.tex", "{B}", "{12}", "the number 12 is typed"),
+        ("deck/theme.css", "#fbfaf7", "url(https://example.org/a.png)", "one offline file"),
+    ],
+)
+def test_a_fault_outside_a_topic_names_its_line(course, file, old, new, message):
+    before, line = course.shipped(), course.edit(file, old, new)
+    done = course.run("build")
+    assert done.returncode == 1
+    assert done.stderr.startswith(f"error: {file}:{line}:")
+    assert message in done.stderr
+    assert "Traceback" not in done.stderr
+    assert course.shipped() == before
+
+
+def test_a_sliders_frames_must_match_and_keep_their_axes(course):
+    course.edit("figures/pictures.py", "in dice.frames", "in dice.frames[1:]")
+    assert "draws 3 frames" in course.refusal()
+    course.edit("figures/pictures.py", "ylim=(0, 1)", "ylim=(0, frame.power)")
+    assert "the axes move in frame 2" in course.refusal()

@@ -1,0 +1,117 @@
+"""Each way for a deck to part from the code is caught, and `diff` says what moved."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from deckproof.commands.verify import verify
+from deckproof.errors import Problem
+from support import TOPIC
+
+DECK = "build/instructor/first.html"
+
+
+def mismatches(course):
+    before = course.shipped()
+    with pytest.raises(Problem) as caught:
+        verify(course.root, print)
+    assert course.shipped() == before
+    return str(caught.value)
+
+
+def test_a_true_build_ends_with_counts(course):
+    before = course.shipped()
+    done = course.run("verify")
+    assert done.returncode == 0
+    assert "Verified: 10 numbers, 1 claim, 2 figures, 1 literal." in done.stdout
+    assert course.shipped() == before
+
+
+def test_digits_changed_in_prose_a_formula_and_a_student_copy(course):
+    course.edit(DECK, ">40,000<", ">40,001<")
+    course.edit(DECK, '"mord">10.00<', '"mord">10.01<')
+    course.edit("build/student/monday.html", "<mn>10.00<", "<mn>19.00<")
+    course.edit("build/student/first.html", 'alt="Bars for 4', 'alt="Bars for 5')
+    found = mismatches(course)
+    assert f"{DECK}: slide intro: stats.grams shows 40,001, recomputed 40,000" in found
+    assert f"{DECK}: slide intro: stats.mean shows 10.01, recomputed 10.00" in found
+    assert re.search("student/monday.html: slide intro: has .*19.00.* gives .*10.00", found)
+    assert re.search("student/first.html: slide plot: has .*for 5.* gives .*for 4", found)
+
+
+def test_an_edited_record_and_list(course):
+    course.edit("data/results/stats.json", "40000", "40500")
+    course.edit("build/numbers.json", '"value": 6,', '"value": 7,')
+    found = mismatches(course)
+    assert "stats.grams is 40500, recomputed 40000 (slide intro)" in found
+    assert "build/numbers.json: lists" in found
+
+
+def test_a_swapped_figure(course):
+    own, other = (
+        course.slides(d)[s].find(".//img").get("src")
+        for d, s in [("first", "plot"), ("second", "powers")]
+    )
+    course.edit(DECK, own, other)
+    assert "slide plot: the figure kinds is" in mismatches(course)
+
+
+def test_a_changed_helper_whose_record_was_not_rebuilt(course):
+    course.edit("figures/units.py", "1000", "2000")
+    found = mismatches(course)
+    assert "data/results/stats.json came from other code" in found
+    assert "stats.grams shows 40,000, recomputed 80,000" in found
+
+
+def test_a_result_that_the_cache_hides(course):
+    course.edit("figures/dice.py", "rng.random()", "__import__('random').random()")
+    course.build()
+    assert "dice.draw is" in mismatches(course)
+
+
+def test_stale_and_missing_builds(course):
+    course.edit(TOPIC, "They weigh", "They carry")
+    assert "They carry" in mismatches(course)
+    shutil.rmtree(course.root / "build")
+    assert f"{DECK}: missing" in mismatches(course)
+
+
+def test_the_review_page_sets_each_thing_beside_its_source(course):
+    from lxml import html
+
+    page = html.fromstring(course.read("build/review/index.html"))
+    intro = " ".join(page.get_element_by_id("slide-intro").text_content().split())
+    for fact in [
+        "They weigh 40,000 grams",
+        "stats.mean = 10.0",
+        "stats.mostly_happy is true",
+        "99 is typed: SECRET reason",
+    ]:
+        assert fact in intro
+    assert "default_rng([3, " in page.get_element_by_id("task-dice").text_content()
+    assert "fingerprint 4x3-" in page.get_element_by_id("task-stats").text_content()
+    assert "kilograms * 1000" in page.get_element_by_id("figures/units.py-2").text_content()
+    assert len(page.get_element_by_id("slide-powers").findall(".//img")) == 4
+    assert {href[1:] for href in page.xpath("//a/@href") if href[0] == "#"} <= set(
+        page.xpath("//@id")
+    )
+
+
+def test_diff_lists_old_and_new_with_their_slides(course):
+    def git(*arguments):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+        subprocess.run(["git", *identity, *arguments], cwd=course.root.parent, check=True)
+
+    git("init", "-q")
+    git("add", "course/data")
+    git("commit", "-qm", "Record")
+    assert course.run("diff").stdout == "No result has moved since `HEAD`.\n"
+    course.edit("data/pets.csv", "dog,20", "pug,21")
+    said = course.run("diff", "HEAD").stdout
+    assert "| `stats.mean` | 10 | 10.25 | `intro` |" in said
+    assert "`stats.kinds.1`: dog → pug. It is drawn on `plot`." in said
+    refused = course.run("diff", "--", "--output=x")
+    assert refused.returncode == 1
+    assert "git cannot read `--output=x`" in refused.stderr

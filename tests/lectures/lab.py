@@ -1,0 +1,56 @@
+"""Runs the shipped course's experiments in the test's own process."""
+
+import os
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pytest
+
+from deckproof.cache import Cache
+from deckproof.compute import datasets, record, results
+from deckproof.compute.catalog import Catalog
+from deckproof.compute.tables import read_table
+from deckproof.compute.worker import generator_seed
+from deckproof.course import Course
+from support import REPOSITORY
+
+COURSE = Course(REPOSITORY)
+SPEC = COURSE.datasets["bank"]
+BANK_FILE = datasets.path_of(COURSE, SPEC)
+with TemporaryDirectory() as folder:
+    CATALOG = Catalog(COURSE, Cache(Path(folder)))
+
+
+def need_data():
+    if not BANK_FILE.is_file():
+        pytest.skip(f"{os.environ['PYTEST_CURRENT_TEST'].split()[0]} needs {SPEC.file}")
+
+
+@cache
+def bank():
+    need_data()
+    return read_table(BANK_FILE, SPEC, SPEC.file)
+
+
+def function(name):
+    return getattr(import_module(CATALOG.tasks[name].module), name)
+
+
+def run(name, seed=COURSE.settings.seed, **given):
+    """A fresh run, with any inputs that are given in place of the usual ones."""
+    given["rng"] = np.random.default_rng(generator_seed(seed, name))
+    inputs = CATALOG.tasks[name].inputs
+    return function(name)(*(given[i] if i in given else result(i, seed) for i in inputs))
+
+
+@cache
+def result(name, seed=COURSE.settings.seed):
+    if name == "bank":
+        return bank()
+    if name == "ages" and not BANK_FILE.is_file():  # so that most tests run without the data
+        hint = function(name).__annotations__["return"]
+        return results.decode(record.read(REPOSITORY, name)["result"], hint)
+    return run(name, seed)

@@ -1,0 +1,76 @@
+"""The shipped course, built from a copy of its sources."""
+
+import json
+import shutil
+
+import pytest
+
+from deckproof.commands.new import new
+from deckproof.commands.plan import plan
+from deckproof.render.dom import words
+from lab import BANK_FILE, COURSE, need_data
+from support import REPOSITORY, Course
+
+
+def copy(folder):
+    new(folder, blank=False)
+    return Course(folder)
+
+
+def build(course, data=None):
+    done = course.run("build", DECKPROOF_DATA_DIR=str(data or course.root / "data/raw"))
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def offline(tmp_path_factory):
+    course = copy(tmp_path_factory.mktemp("lectures") / "offline")
+    assert "Used the record" in build(course)
+    return course
+
+
+def test_the_data_give_the_same_decks_as_the_record_and_leave_it_alone(offline, tmp_path):
+    need_data()
+    course = copy(tmp_path / "with data")
+    assert "record" not in build(course, BANK_FILE.parent.resolve())
+    ours, theirs = course.shipped(), offline.shipped()
+    for name in ours:
+        if name.startswith("data/"):
+            assert ours[name] == (REPOSITORY / name).read_bytes(), f"{name} is stale: run make"
+        elif name.startswith(("build/student", "build/qmd")):  # full values may hold float noise
+            assert ours[name] == theirs[name], name
+
+
+def test_every_deck_is_small_and_every_slide_has_notes(offline):
+    for deck in COURSE.decks:
+        assert offline.deck(deck).stat().st_size < 6_000_000
+    for topic, count in [("generalization", 34), ("regularization", 23)]:
+        _, *slides = offline.slides(topic).values()
+        assert len(slides) == count
+        assert min(len(words(slide.find("aside")).split()) for slide in slides) > 50
+
+
+def test_the_centrepiece_has_its_slides_and_times(offline):
+    slides = offline.slides("bias-variance")
+    assert len(slides) == 19
+    elapsed = slides["title"].xpath(".//aside//tbody/tr/td[4]")
+    assert [words(cell) for cell in elapsed[:6]] == ["5", "11", "22", "32–34", "36–38", "40–42"]
+
+
+def test_every_meeting_fills_its_planned_minutes(offline, monkeypatch):
+    monkeypatch.delenv("DECKPROOF_DATA_DIR", raising=False)
+    stops = [line for line in plan(offline.root, print).split("\n") if "Planned stop" in line]
+    assert [line.endswith("42 minutes.") for line in stops] == [True] * 5
+
+
+def test_offline_the_query_age_recomputes_but_raw_rows_are_missed(offline, tmp_path):
+    course = Course(shutil.copytree(offline.root, tmp_path / "edited"))
+    course.edit("figures/experiments/subsets.py", "QUERY_AGE = 40", "QUERY_AGE = 31")
+    build(course)
+    assert course.numbers()["subsets.query.calls"] == 1947
+    assert json.loads(course.read("data/results/subsets.json"))["result"]["query"]["age"] == 31
+    course.edit("figures/experiments/leaks.py", "DURATION_K = 100", "DURATION_K = 50")
+    done = course.run("build", DECKPROOF_DATA_DIR="data/raw")
+    assert done.returncode == 1
+    assert "put it at data/raw/bank-additional-full.csv" in done.stderr

@@ -1,0 +1,4 @@
+pets:
+  file: pets.csv
+  label: Pet data
+  citation: A made-up survey
