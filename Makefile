@@ -40,7 +40,7 @@ test: .venv/test-ready ## Run the linter, the type checker and the tests
 	.venv/bin/python -m pytest -n 2
 
 bench: .venv/ready .venv-bench/ready ## Time builds beside Quarto with Jupyter cells
-	@.venv/bin/python -P -m bench
+	@.venv-bench/bin/python -P -m bench
 
 clean: .venv/ready ## Remove what builds have made
 	@$(DECKPROOF) clean

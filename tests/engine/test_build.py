@@ -141,10 +141,12 @@ class Late:
 
 @experiment
 def late(early) -> Late:
-    return Late(early.grid.trace() + early.pair[1].power + early.by_name["a b"].power + early.maybe.power)
+    frames = [early.pair[1], early.by_name["a b"], early.maybe]
+    return Late(early.grid.trace() + sum(frame.power for frame in frames))
 """,
     )
     slide = course.slide_with(
-        "<< late.total | fixed(0) >> <% for k, v in early.by_name.items() %><< k >>=<< v.power >><% endfor %>"
+        "<< late.total | fixed(0) >> "
+        "<% for k, v in early.by_name.items() %><< k >>=<< v.power >><% endfor %>"
     )
     assert "11 a b=3" in slide.text_content()

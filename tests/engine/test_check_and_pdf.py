@@ -26,7 +26,8 @@ PLANTED = {
     "contrast": ('[Pale words]{style="color: #ddd"}', "accessibility (color-contrast)"),
     "frame": (
         '<% call(frame) slider("powers", dice.frames, label="P", alt="A curve") %>\n'
-        "Fine\n<% if not frame.key %>\n[Hidden]{style='font-size: 8px'}\n<% endif %>\n<% endcall %>",
+        "Fine\n<% if not frame.key %>\n"
+        "[Hidden]{style='font-size: 8px'}\n<% endif %>\n<% endcall %>",
         "text too small to read: “Hidden”",
     ),
 }

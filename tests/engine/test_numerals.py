@@ -58,7 +58,8 @@ def test_structure_names_and_small_math_pass(course):
 3. [A link](https://example.org/2024/10) <https://example.org/7> H~2~O x^3^ m² &#8212;
 
 ::: {.small style="width: 40%"}
-$$\frac{1}{2}\sum_{i=1}^{10} x_3^4 + \tfrac12 - 1 \in [0, 1] \\[4pt] \hspace{2.5em} \color{#2f6b8a} y$$
+$$\frac{1}{2}\sum_{i=1}^{10} x_3^4 + \tfrac12 - 1 \in [0, 1] \\[4pt]
+\hspace{2.5em} \color{#2f6b8a} y$$
 :::
 
 ```python

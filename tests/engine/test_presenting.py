@@ -125,7 +125,7 @@ def test_one_key_traces_the_numbers(page, show):
     page.mouse.move(0, 0)
     number.hover()
     expect(page.locator("#origin")).to_have_text(
-        "stats.mean = 10.0 Computed by stats at figures/weights.py:20, from pets"
+        "stats.mean = 10.0 Computed by stats at figures/weights.py:21, from pets"
     )
 
 

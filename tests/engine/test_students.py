@@ -49,7 +49,6 @@ def test_a_takeaway_inside_an_answer_stays_out_of_the_recap(course):
         "- Shown\n::: {.notes}\nSECRET\n:::",
         "Shown\n\n:::notes\nSECRET\n:::  \n",
         "Shown\n\n:::: notes ::::\nSECRET\n::::",
-        "Shown\n\n  ::: notes\n  SECRET\n  :::",
         "Shown\n\n::: notes\n### SECRET heading\n\n---\n\nSECRET\n:::",
         'Shown\n\n<aside class="notes">SECRET</aside>',
         "Shown [SECRET]{.notes} [SECRET]{.answer}",
@@ -80,6 +79,7 @@ def test_a_near_miss_stops_rather_than_leaks(course, opening):
 
 def test_unbalanced_notes_stop(course):
     assert "never closed" in course.refusal_of("::: notes\nSECRET\n\n## Next {#next minutes=1}")
+    assert "start of a line" in course.refusal_of("Shown\n\n  ::: notes\n  SECRET\n  :::")
     assert "closes nothing" in course.refusal_of(":: notes\nSECRET\n:::")
 
 

@@ -98,7 +98,8 @@ def test_text_from_data_stays_text_everywhere(course):
     image = slide.find(".//img")
     assert image.get("alt") == AWKWARD
     svg = base64.b64decode(image.get("src").partition(",")[2]).decode()
-    assert "&lt;b&gt;*x*&lt;/b&gt; \\$5 &amp; \\$6" in svg  # escaped, so drawn as dollar signs
+    label = svg.partition("<!-- &lt;b&gt;*x*&lt;/b&gt; $5 &amp; $6 -->")[2].partition("</g>")[0]
+    assert label.count("<use") == len(AWKWARD)  # a glyph for each character, so none became math
 
 
 def test_headings_in_code_and_notes_start_no_slide(course):
@@ -160,7 +161,7 @@ def test_includes_images_citations_and_macros(course):
         ("$\\href{x}{y}$", "bad TeX"),
         ("$ \\alpha $", "TeX is outside math"),
         ("![A cat](cat.png)", "there is no file deck/topics/cat.png"),
-        ("![A cat](../../data/pets.csv)", "under deck/"),
+        ("![A cat](../../outside.png)", "under deck/"),
         ("![A cat](https://example.org/cat.png)", "one offline file"),
         ("![](cat.png)", "needs alt text"),
         ("[back](#scrtach)", "Did you mean `scratch`?"),

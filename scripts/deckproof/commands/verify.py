@@ -162,4 +162,4 @@ def _short(image: Any) -> str:
 def _contrast(old: str, new: str) -> str:
     at = next(i for i, (a, b) in enumerate(zip_longest(old, new)) if a != b)
     around = slice(max(0, at - 30), at + 40)
-    return f"has “{old[around]}”, where the source gives “{new[around]}”"
+    return " ".join(f"has “{old[around]}”, where the source gives “{new[around]}”".split())

@@ -31,7 +31,7 @@ class _Snapshot(MetaPathFinder, Loader):
     ) -> ModuleSpec | None:
         is_package = any(other.startswith(f"{name}.") for other in self.modules)
         if name in self.modules or is_package:
-            return ModuleSpec(name, self, is_package=True)
+            return ModuleSpec(name, self, is_package=is_package)
         return None
 
     def exec_module(self, module: ModuleType) -> None:

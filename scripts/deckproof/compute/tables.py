@@ -65,12 +65,14 @@ def _separator(path: Path, spec: Dataset) -> str:
     with path.open(encoding=spec.encoding, newline="") as file:
         sample = list(islice(file, spec.skip_rows, spec.skip_rows + SAMPLE_LINES))
 
-    def agreement(separator: str) -> tuple[int, bool]:
-        widths = Counter(len(row) for row in csv.reader(sample, delimiter=separator))
-        return max((n for width, n in widths.items() if width > 1), default=0), separator != ","
+    def agreement(separator: str) -> tuple[float, bool]:
+        rows = csv.reader(sample, delimiter=separator)
+        widths = Counter(len(row) for row in rows if "".join(row).strip())
+        alike = max((count for width, count in widths.items() if width > 1), default=0)
+        return alike / max(widths.total(), 1), separator != ","
 
     best = max(SEPARATORS, key=agreement)
-    return best if agreement(best)[0] * 2 > sum(bool(line.strip()) for line in sample) else ","
+    return best if agreement(best)[0] > 1 / 3 else ","
 
 
 def _rows(

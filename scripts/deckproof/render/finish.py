@@ -90,11 +90,11 @@ def _marks(tree: Element, attribute: str) -> list[tuple[str, str]]:
 
 def _refuse_faults(section: Element, page: Page) -> None:
     place = page.slide.place
-    for text in section.xpath(".//text()[contains(., ':::')][not(ancestor::code)]"):
-        if ":::" in page.markdown and not text.getparent().classes & {"math"}:
-            raise Problem(
-                "a `:::` here is not on a line of its own.", place(text.split("\n")[0][:20].strip())
-            )
+    # A fence that Pandoc took for text would put notes on the slide.
+    if select(section, ".//*[not(self::code or ancestor::code)][text()[contains(., ':::')]]"):
+        fences = [line for line in page.slide.lines if ":::" in line.lstrip(":")]
+        where = place(fences[0] if fences else "")
+        raise Problem("put each `:::` at the start of a line of its own.", where)
     for citation in with_class(section, "citation"):
         for key in citation.get("data-cites", "").split():
             if f"{key}?" in citation.text_content() or f"@{key}" in citation.text_content():
@@ -116,7 +116,7 @@ def _set_math(element: Element, tex: str, answer: dict[str, str], page: Page) ->
             line.strip()
             for line in tex.removeprefix(r"\displaystyle ").removeprefix("{}").split("\n")
         ]
-        line = next((line for line in lines if line and answer["near"] in line), lines[0])
+        line = next((line for line in lines if line and answer["near"].strip() in line), lines[0])
         raise Problem(f"bad TeX: {answer['error']}", page.slide.place(line))
     element.text = None
     element.append(html.fragment_fromstring(answer["html"]))

@@ -35,6 +35,8 @@ def _page(section: Element) -> None:
         block.attrib.clear()
         notes.append(block)
     title, *content = section
+    for block in content:  # Quarto's spacing varies with a slide's place in the run
+        block.tail = (block.tail or "").strip() + "\n"
     foot = make("div", "page-foot")
     foot.text = SLOT
     classes = "page one-figure" if len(select(section, ".//figure")) == 1 else "page"

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _SAME_PARAGRAPH = r"(?!\n[ \t]*\n)"
-_ATTRIBUTES = (
-    r"""\{(?:[ \t]*(?:[#.][^\s{}]+|[\w-]+=(?:"[^"\n]*"|“[^”\n]*”|[^\s{}]*)|=\w+|-))*[ \t]*\}"""
-)
+_VALUE = r"""(?:"[^"\n]*"|'[^'\n]*'|“[^”\n]*”|[^\s{}]*+)"""
+_ATTRIBUTES = rf"\{{(?:[ \t]*(?:[#.][^\s{{}}]++|[\w-]++={_VALUE}|=\w+|-))*[ \t]*\}}"
 _PARTS = re.compile(
     "|".join(
         [

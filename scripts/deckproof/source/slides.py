@@ -76,7 +76,7 @@ def split(lines: list[Line]) -> list[Slide]:
             open_divs.append((_classes(fence[1], line.place), line.place))
             if len(open_divs) == 1 and "takeaway" in open_divs[0][0]:
                 slide.takeaways.append("")
-            # Pandoc takes a fence that follows a paragraph, or is indented, for text.
+            # Pandoc takes a fence that follows a paragraph for text.
             slide.lines += ["", line.text]
             slide.places += [line.place] * 2
         else:
@@ -108,7 +108,7 @@ def _start_slide(line: Line) -> Slide:
             slide.block = value
         elif re.fullmatch(r"\.[\w-]+", word):
             slide.attributes.append(word)
-        elif re.fullmatch(r"(data-)?(background-color|transition|auto-animate)", key):
+        elif re.fullmatch(r"(data-)?(transition|auto-animate)", key):
             slide.attributes.append(f"{key}={shlex.quote(value or 'true')}")
         else:
             hint = (

@@ -121,13 +121,13 @@ def fixed(value: Value, places: int = 2) -> str:
 
 
 def pct(value: Value, places: int = 1) -> str:
-    text = _written(Decimal(repr(_number(value))) * 100, places)
+    text = _written(Decimal(repr(_number(value))).scaleb(2, _EXACT), places)
     return value._print(text + "%")
 
 
 def points(value: Value, places: int = 1) -> str:
     """A difference of two shares, in percentage points."""
-    text = _written(Decimal(repr(_number(value))) * 100, places)
+    text = _written(Decimal(repr(_number(value))).scaleb(2, _EXACT), places)
     return value._print(text)
 
 
@@ -145,7 +145,7 @@ def sci(value: Value, digits: int = 2) -> str:
 
 def plain(value: Value) -> str:
     """All of a number's digits and no commas: for a year, or a setting such as 0.25."""
-    number = Decimal(repr(_number(value))).normalize(_EXACT) + 0
+    number = _EXACT.plus(Decimal(repr(_number(value))).normalize(_EXACT))
     return value._print(f"{number:f}".replace("-", "−"))
 
 

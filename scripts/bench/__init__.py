@@ -1,0 +1,1 @@
+"""Times deckproof beside Quarto with Jupyter cells. Run it with `make bench`."""

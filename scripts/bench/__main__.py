@@ -1,0 +1,169 @@
+"""Run every case, and print a Markdown table of medians, peak memory and ratios."""
+
+import os
+import re
+import shutil
+import socket
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+
+from bench import courses
+from bench.courses import REPOSITORY, TOPIC, TOPIC_FILE
+from bench.measure import Cost, in_turn, running, timed
+from bench.peer import LECTURE, write_peer
+from deckproof.browser import OFFLINE, find_browser
+from deckproof.cache import FOLDER, Cache
+from deckproof.compute import datasets
+from deckproof.course import Course
+from deckproof.tools import find_tools
+
+RUNS = int(os.environ.get("RUNS", "3"))
+PLOT_FILE = "figures/plots/subsets.py"
+# The case, deckproof's cost, what it is held against, that one's cost, and the target.
+Row = tuple[str, Cost, str, Cost | None, str]
+_edits = count(1)
+
+
+def reword(file: Path) -> str:
+    word = "parted" + "d" * next(_edits) + "x"
+    _substitute(file, r"\w+(?= training sets,\\)", word)
+    return word
+
+
+def restyle(folder: Path) -> None:
+    _substitute(folder / PLOT_FILE, r"(?<=linewidth=0\.8)\d*", str(next(_edits)))
+
+
+def _substitute(file: Path, pattern: str, text: str) -> None:
+    edited, made = re.subn(pattern, text, file.read_text(encoding="utf-8"), count=1)
+    if not made:
+        raise SystemExit(f"{file} no longer holds what the benchmark edits: {pattern}")
+    file.write_text(edited, encoding="utf-8")
+
+
+def after(prepare: Callable[[], object], command: list[str], folder: Path) -> Callable[[], Cost]:
+    def run() -> Cost:
+        prepare()
+        return timed(command, folder)
+
+    return run
+
+
+def cold(folder: Path, *arguments: str) -> Callable[[], Cost]:
+    return after(partial(shutil.rmtree, folder / "build", True), ["make", *arguments], folder)
+
+
+def builds(ours: Path, peer: Path, bare: Path, quarto: str) -> Iterator[Row]:
+    render = [quarto, "render", LECTURE]
+    fresh_kernel = [*render, "--no-execute-daemon"]  # a kept one would miss an edited module
+    plain = partial(timed, [quarto, "render", f"{TOPIC}.qmd"], bare)
+    mine, theirs = in_turn(RUNS, cold(ours, f"DECK={TOPIC}"), partial(timed, fresh_kernel, peer))
+    yield "One deck from cold", mine, "the peer", theirs, "0.5"
+    timed(["make"], ours)
+    timed(render, peer)
+    edits = {
+        "a one-word edit": [
+            after(partial(reword, ours / TOPIC_FILE), ["make"], ours),
+            after(partial(reword, peer / LECTURE), render, peer),
+        ],
+        "restyling a plot": [
+            after(partial(restyle, ours), ["make"], ours),
+            after(partial(restyle, peer), fresh_kernel, peer),
+        ],
+    }
+    for name, sides in edits.items():
+        mine, theirs, least = in_turn(RUNS, *sides, plain)
+        yield f"`make` after {name}", mine, "the peer", theirs, "0.25"
+        yield f"`make` after {name}", mine, "a bare render", least, "1.3"
+    mine, least = in_turn(RUNS, partial(timed, ["make"], ours), plain)
+    yield "`make` with nothing changed", mine, "a bare render", least, "0.2"
+
+
+def previews(ours: Path, peer: Path, quarto: str) -> Iterator[Row]:
+    def save_to_screen(page: Page, file: Path) -> Cost:
+        time.sleep(1)
+        began, word = time.perf_counter(), reword(file)
+        page.locator("section.present", has_text=word).wait_for(timeout=300_000)
+        return Cost(time.perf_counter() - began)
+
+    servers = [
+        ([".venv/bin/deckproof", "serve", TOPIC], ours, TOPIC_FILE),
+        ([quarto, "preview", LECTURE, "--no-browser", "--host", "127.0.0.1"], peer, LECTURE),
+    ]
+    with ExitStack() as stack, sync_playwright() as playwright:
+        program = find_browser(playwright.chromium.executable_path, print)
+        browser = playwright.chromium.launch(executable_path=program, args=OFFLINE)
+        sides = []
+        for command, folder, file in servers:
+            with socket.create_server(("127.0.0.1", 0)) as free:
+                port = free.getsockname()[1]
+            stack.enter_context(running([*command, "--port", str(port)], folder))
+            for _ in range(600):
+                with socket.socket() as probe:
+                    if not probe.connect_ex(("127.0.0.1", port)):
+                        break
+                time.sleep(0.2)
+            page = browser.new_page()
+            page.goto(f"http://127.0.0.1:{port}/")
+            page.wait_for_function("window.Reveal?.isReady()", timeout=120_000)
+            page.evaluate("location.hash = '#/spread'")
+            sides.append(partial(save_to_screen, page, folder / file))
+        mine, theirs = in_turn(RUNS, *sides)
+    yield "`serve`, from save to screen", mine, "the peer's preview", theirs, "0.25"
+
+
+def whole_course(ours: Path) -> Iterator[Row]:
+    targets = ("verify", "check", "pdf")
+    costs = in_turn(RUNS, cold(ours), *(partial(timed, ["make", t], ours) for t in targets))
+    names = ["The whole course from cold", *(f"`make {target}`" for target in targets)]
+    for name, cost in zip(names, costs, strict=True):
+        yield name, cost, "", None, "60 s, 1,500 MB"
+
+
+def scaling(folder: Path) -> Iterator[Row]:
+    for name, make in [("slides", courses.more_slides), ("rows", courses.more_rows)]:
+        sides = [cold(make(folder / f"{name}-{n}", n), f"DECK={TOPIC}") for n in (10, 1)]
+        large, small = in_turn(RUNS, *sides)
+        yield f"Ten times the {name}, from cold", large, "the usual size", small, "12"
+
+
+def report(rows: Iterator[Row]) -> None:
+    for case, mine, against, theirs, target in rows:
+        other = f"{against}: {theirs}" if theirs else ""
+        ratio = f"{mine.seconds / theirs.seconds:.2f}" if theirs else ""
+        print(f"| {case} | {mine} | {other} | {ratio} | {target} |", flush=True)
+
+
+def main() -> None:
+    tools = find_tools(print)
+    source = datasets.find(Course(REPOSITORY), "bank", Cache(REPOSITORY / FOLDER), print)
+    if source.absent:
+        raise SystemExit(f"The benchmark needs the raw data. {source.advice}")
+    os.environ.update(tools.environment, QUARTO_PYTHON=sys.executable)
+    os.environ["DECKPROOF_DATA_DIR"] = str(source.path.parent.resolve())
+    with tempfile.TemporaryDirectory(prefix="deckproof-bench-") as name:
+        folder, quarto = Path(name), str(tools.quarto)
+        ours, peer = courses.copy(folder / "ours"), folder / "peer"
+        timed(["make"], ours)
+        write_peer(ours, TOPIC, peer)
+        bare = shutil.copytree(ours / "build/qmd", folder / "bare")
+        print(f"Medians of {RUNS} runs on {os.cpu_count()} cores, with peak memory.\n")
+        print(
+            "| Case | deckproof | Against | Time ratio | Target, at most |\n|---|---|---|--:|--:|"
+        )
+        report(builds(ours, peer, bare, quarto))
+        report(previews(ours, peer, quarto))
+        report(whole_course(ours))
+        report(scaling(folder))
+
+
+if __name__ == "__main__":
+    main()

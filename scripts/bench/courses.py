@@ -1,0 +1,48 @@
+"""Scratch copies of the course: as it is, with more slides, and with more rows."""
+
+import re
+import shutil
+from pathlib import Path
+
+from deckproof.commands.new import new
+from deckproof.compute.datasets import path_of
+from deckproof.course import DATASETS, SETTINGS, Course
+
+REPOSITORY = Path(__file__).parents[2]
+TOPIC = "generalization"
+TOPIC_FILE = f"deck/topics/{TOPIC}.qmd.j2"
+AGE_SLIDES = ("knn", "baseline", "spread", "population", "decomposition", "tradeoff")
+
+
+def copy(folder: Path) -> Path:
+    """A course that `make` works in, on the repository's own environment."""
+    new(folder, blank=False)
+    for name in ("Makefile", "requirements.txt"):
+        shutil.copy2(REPOSITORY / name, folder)
+    (folder / ".venv").symlink_to(REPOSITORY / ".venv")
+    return folder
+
+
+def _with_slides(folder: Path, slides: list[str]) -> Path:
+    (copy(folder) / TOPIC_FILE).write_text("".join(slides), encoding="utf-8")
+    (folder / SETTINGS).write_text(f"seed: {Course(REPOSITORY).settings.seed}\n")
+    return folder
+
+
+def _slides() -> list[str]:
+    return re.split(r"(?m)^(?=## )", (REPOSITORY / TOPIC_FILE).read_text(encoding="utf-8"))[1:]
+
+
+def more_slides(folder: Path, times: int) -> Path:
+    copies = [s.replace(" {#", " {#" + "x" * n, 1) for n in range(times) for s in _slides()]
+    return _with_slides(folder, copies)
+
+
+def more_rows(folder: Path, times: int) -> Path:
+    """The slides on age alone, over a file that holds each call several times."""
+    _with_slides(folder, [s for s in _slides() if any(f"{{#{name} " in s for name in AGE_SLIDES)])
+    course = Course(REPOSITORY)
+    header, _, rows = path_of(course, course.datasets["bank"]).read_bytes().partition(b"\n")
+    (folder / "data/calls.csv").write_bytes(header + b"\n" + rows * times)
+    (folder / DATASETS).write_text("bank: {file: calls.csv}\n")
+    return folder

@@ -1,0 +1,78 @@
+"""The same lecture as an instructor would write it today: one `.qmd` with Jupyter cells.
+
+Its cells call the course's own experiments and plots, and inline expressions give its numbers.
+It skips what deckproof does besides: typesetting, embedding, student copies and every check.
+"""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+from deckproof.cache import FOLDER, Cache
+from deckproof.compute.catalog import RNG, Catalog
+from deckproof.compute.datasets import path_of
+from deckproof.compute.worker import generator_seed
+from deckproof.course import Course
+
+LECTURE = "lecture.qmd"
+# The kernel stays up this long after a render, so that the next one skips its imports.
+KERNEL_SECONDS = 30
+SETUP = """\
+from pathlib import Path
+import numpy as np
+import pandas as pd
+from IPython.display import Markdown
+from deckproof.compute import drawing
+from deckproof.tools import find_tools
+
+fonts, style = find_tools(print).plot_fonts, Path("figures/style.mplstyle").read_text()
+
+def draw(plot, *results):
+    with drawing.styled(style, fonts):
+        for index, svg in enumerate(drawing.svg_frames(plot(*results))):
+            Path(f"_plots/{plot.__name__}-{index}.svg").write_text(svg)
+"""
+
+
+def write_peer(built: Path, topic: str, folder: Path) -> None:
+    """`built` is a course whose topic has been built."""
+    course = Course(built)
+    catalog = Catalog(course, Cache(built / FOLDER))
+    text = (built / f"build/qmd/{topic}.qmd").read_text(encoding="utf-8")
+    values = {
+        n["name"]: n["value"] for n in json.loads((built / "build/numbers.json").read_bytes())
+    }
+    used = re.findall(r'(?:number="?|data-claim="|data-plot=")(\w+)', text)
+    cells = [SETUP]
+    for name in catalog.upstream(used):
+        if name in course.datasets:
+            path = path_of(course, course.datasets[name])
+            cells.append(f"{name} = pd.read_csv({str(path)!r}, sep=';')")
+        elif task := catalog.tasks.get(name):
+            rng = f"np.random.default_rng({generator_seed(course.settings.seed, name)})"
+            inputs = [rng if given == RNG else given for given in task.inputs]
+            function = f"{task.module}.{name}"
+            call = f"{name} = {function}(" if task.kind == "experiment" else f"draw({function}, "
+            cells.append(f"import {task.module}\n{call}{', '.join(inputs)})")
+
+    def expression(found: re.Match[str]) -> str:
+        name, shown = found[1], found[2].replace("{,}", ",").replace("−", "-")
+        number = float(re.sub(r"[^\d.-]", "", shown))
+        is_percent = abs(values[name] * 100 - number) < abs(values[name] - number)
+        field = re.sub(r"\.(\d+)", r"[\1]", name) + " * 100" * is_percent
+        places = len(re.sub(r"\D", "", shown.partition(".")[2]))
+        return f'`{{python}} Markdown(f"{{{field}:,.{places}f}}")`' + "%" * shown.endswith("%")
+
+    text = re.sub(r'<span data-number="([^"]*)">(.*?)</span>', expression, text)
+    text = re.sub(r"\\htmlData\{number=([^}]*)\}\{((?:\{,\}|[^}])*)\}", expression, text)
+    engine = (
+        f"jupyter: python3\nexecute: {{include: false, freeze: auto, daemon: {KERNEL_SECONDS}}}"
+    )
+    code = "".join(f"```{{python}}\n{cell}\n```\n\n" for cell in cells)
+    text = text.replace("engine: markdown", engine).replace("\n## ", f"\n{code}## ", 1)
+    shutil.copytree(built / "build/qmd/_support", folder / "_support")
+    shutil.copytree(built / "figures", folder / "figures")
+    (folder / "_plots").mkdir()
+    (folder / "_quarto.yml").write_text("project: {type: default}\n")
+    (folder / LECTURE).write_text(text, encoding="utf-8")
