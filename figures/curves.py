@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -28,10 +29,7 @@ FRAME = 780, 500  # the size of a slider's frame
 def fit_panel(figure: Figure, width: int, height: int = 402, title: str = "") -> Axes:
     axes = panel(
         figure,
-        40,
-        64,
-        width,
-        height,
+        (40, 64, width, height),
         xlim=(-1.04, 1.04),
         ylim=(-2, 2),
         xticks=[-1, 0, 1],
@@ -40,7 +38,10 @@ def fit_panel(figure: Figure, width: int, height: int = 402, title: str = "") ->
         xlabel="$x$",
     )
     axes.plot(X, poly.truth(X), **TRUTH_LINE, zorder=3)
-    label(axes, 0.1, -1.7, "dotted: the truth $f$", TARGET)
+    axes.plot(
+        [0.3, 0.3], [-0.8, poly.truth(np.array([0.3]))[0] - 0.06], color=TARGET, linewidth=0.8
+    )
+    label(axes, 0.3, -0.8, "the truth $f$", TARGET, dy=-4)
     return axes
 
 
@@ -63,17 +64,17 @@ def stepping_fits(
     sample_dots(axes, x, y)
     (line,) = axes.plot(X, curves[0], color=FIT, linewidth=3)
     errors = panel(
-        figure, 545, 64, 215, height - 98, title="Squared error", xlabel=name, yscale="log"
+        figure, (545, 64, 215, height - 98), title="Squared error", xlabel=name, yscale="log"
     )
     errors.plot(settings, new, color=HELD)
     errors.plot(settings, training, color=FIT, **DASHED)
     errors.set_xticks(list(ticks), list(ticks.values()))
     plain_ticks(errors.yaxis, [0.01, 0.1, 1])
-    errors.set_ylim(min(0.01, *training), max(2, 1.3 * max(new)))
+    errors.set_ylim(min(0.007, *training), max(2, 1.3 * max(new)))
     middle = len(steps) // 2
     centre = (settings[0] + settings[-1]) / 2
     label(errors, centre, max(new[middle - 3 : middle + 2]), "new cases", HELD, dy=22)
-    label(errors, centre, min(training[middle - 3 : middle + 2]), "training", FIT, dy=-22)
+    label(errors, centre, min(training[middle - 3 : middle + 2]), "training", FIT, dy=-36)
     now = errors.scatter(settings[:2], new[:2], 130, [HELD, FIT], zorder=3, clip_on=False)
     for setting, curve, on_training, on_new in steps:
         line.set_ydata(curve)

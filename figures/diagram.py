@@ -11,7 +11,7 @@ from figures.style import INK, QUIET, SMALL, arrow, canvas, label, panel, tint
 
 def board(width: int, height: int) -> tuple[Figure, Axes]:
     figure = canvas(width, height)
-    axes = panel(figure, 0, 0, width, height, xlim=(0, width), ylim=(height, 0))
+    axes = panel(figure, (0, 0, width, height), xlim=(0, width), ylim=(height, 0))
     axes.set_axis_off()
     return figure, axes
 
@@ -53,9 +53,9 @@ def box(
     ink = "white" if look == "solid" else INK
     x, y = place.at(0.5, 0.5)
     lift = 15 * (detail.count("\n") + 1) if detail else 0
-    label(axes, x, y - lift + 2, title, ink, fontsize=19, fontweight=600)
+    label(axes, x, y - lift, title, ink, fontsize=19, fontweight=600)
     if detail:
-        label(axes, x, y + 17, detail, ink, fontsize=SMALL + 1)
+        label(axes, x, y + 16, detail, ink, fontsize=SMALL + 1)
     return place
 
 

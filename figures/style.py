@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import to_hex, to_rgb
@@ -17,7 +18,8 @@ FIT = "#2f6b8a"  # one fit; so also training rows, and variance
 MEAN = "#3f7f6b"  # the mean fit; so also bias
 TARGET = "#8f6415"  # the truth or its stand-in; so also noise
 HELD = "#a8402e"  # held-out rows, and error measured on them
-INK, QUIET, FAINT, PAPER = "#1d2733", "#56616d", "#b9bfc5", "#fbfaf7"
+LEAK = "#7a3b86"  # information that a model should not have had
+INK, QUIET, GREY, FAINT, PAPER = "#1d2733", "#56616d", "#8b949c", "#b9bfc5", "#fbfaf7"
 SMALL = 15  # points; nothing smaller can be read from the back row
 
 WIDE, BESIDE = 1152, 760  # the widths of a figure alone, and next to words
@@ -61,10 +63,9 @@ def canvas(width: int, height: int) -> Figure:
     return Figure(figsize=(width / PIXELS_PER_INCH, height / PIXELS_PER_INCH))
 
 
-def panel(
-    figure: Figure, left: float, bottom: float, width: float, height: float, **settings: Any
-) -> Axes:
-    """Axes at a fixed place, so that a slider's frames line up. Settings go to `Axes.set`."""
+def panel(figure: Figure, place: tuple[float, float, float, float], **settings: Any) -> Axes:
+    """Axes at a fixed left, bottom, width and height. The settings go to `Axes.set`."""
+    left, bottom, width, height = place
     across, up = figure.get_size_inches() * PIXELS_PER_INCH
     axes = figure.add_axes((left / across, bottom / up, width / across, height / up))
     axes.set(**settings)
@@ -74,7 +75,7 @@ def panel(
 def chart(width: int, height: int, right: int = 20, **settings: Any) -> tuple[Figure, Axes]:
     """One panel with room for both axis labels, and `right` pixels for labels at the line ends."""
     figure = canvas(width, height)
-    return figure, panel(figure, 86, 64, width - 86 - right, height - 78, **settings)
+    return figure, panel(figure, (86, 64, width - 86 - right, height - 78), **settings)
 
 
 def label(
@@ -87,22 +88,25 @@ def label(
     dy: float = 0,
     **style: Any,
 ) -> None:
-    """Text on the side of a point that the offset, in pixels, leads to."""
-    sides = {
-        "ha": ["center", "left", "right"][np.sign(dx).astype(int)],
-        "va": ["center", "bottom", "top"][np.sign(dy).astype(int)],
-        "linespacing": 1.15,
-    }
-    offset = (dx * POINTS_PER_PIXEL, dy * POINTS_PER_PIXEL)
-    axes.annotate(
-        text,
-        (x, y),
-        offset,
-        textcoords="offset points",
-        color=colour,
-        annotation_clip=False,
-        **sides | style,
-    )
+    """Text on the side of a point that the offset, in pixels, leads to.
+
+    Lines are placed by their baselines, so that neighbours align whatever their letters.
+    """
+    size, lines = style.get("fontsize", rcParams["font.size"]), text.split("\n")
+    pitch, extra = 1.2 * size, len(lines) - 1
+    first = {0: extra * pitch / 2 - 0.32 * size, 1: extra * pitch + 0.25 * size, -1: -0.75 * size}
+    style.setdefault("ha", ["center", "left", "right"][int(np.sign(dx))])
+    for index, line in enumerate(lines):
+        up = dy * POINTS_PER_PIXEL + first[int(np.sign(dy))] - index * pitch
+        axes.annotate(
+            line,
+            (x, y),
+            (dx * POINTS_PER_PIXEL, up),
+            textcoords="offset points",
+            color=colour,
+            annotation_clip=False,
+            **style,
+        )
 
 
 def arrow(

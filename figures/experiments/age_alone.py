@@ -91,7 +91,8 @@ class Baselines:
     rate_by_age: Score
     accuracy_of_no: float
     no_is_mostly_right: bool
-    only_squared_error_sees_age: bool
+    no_is_hard_to_beat: bool
+    squared_error_improves: bool
 
 
 def score(ages: AgeTable, estimate: Floats) -> Score:
@@ -115,6 +116,6 @@ def baselines(ages: AgeTable) -> Baselines:
         rate_by_age=by_age,
         accuracy_of_no=1 - no.wrong,
         no_is_mostly_right=no.wrong < 0.15,
-        only_squared_error_sees_age=by_age.wrong > 0.97 * no.wrong
-        and by_age.squared < 0.9 * no.squared,
+        no_is_hard_to_beat=min(overall.wrong, by_age.wrong) > 0.97 * no.wrong,
+        squared_error_improves=by_age.squared < 0.98 * overall.squared < 0.95 * no.squared,
     )

@@ -80,7 +80,9 @@ def paths(bank: pd.DataFrame, rng: Generator) -> Paths:
         l1=l1,
         quoted_strength=L1_STRENGTHS[quoted],
         quoted_kept=kept,
-        only_l1_reaches_zero=bool(np.all(l2.weights != 0)) and 0 < kept < inputs.shape[1] - 1,
+        only_l1_reaches_zero=bool(np.all(l2.weights != 0))
+        and 0 < kept < inputs.shape[1] - 1
+        and len(set(np.count_nonzero(l1.weights, axis=1))) > 4,
     )
 
 

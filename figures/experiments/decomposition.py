@@ -107,6 +107,7 @@ def decomposition(ages: AgeTable, rng: Generator) -> Decomposition:
         )
 
     small, middle, large = at(SMALL_K), at(MIDDLE_K), at(LARGE_K)
+    monotone = bool(np.all(np.diff(variance) < 0) and np.all(np.diff(squared_bias) > 0))
     old = ages.age >= OLD
     bias_when_old = float(np.median(middle.squared_bias_by_age[old]))
     return Decomposition(
@@ -128,7 +129,9 @@ def decomposition(ages: AgeTable, rng: Generator) -> Decomposition:
         terms_add_up=bool(np.all(abs(total - measured) < 4 * se)),
         noise_is_largest=noise > 0.9 * total.min(),
         best_is_inside=min(total[0], total[-1]) > total.min() + 0.001,
-        terms_trade=small.variance > 5 * large.variance
+        terms_trade=monotone
+        and small.variance > 5 * large.variance
         and large.squared_bias > 5 * small.squared_bias,
-        rare_ages_are_biased=bias_when_old > 20 * middle.squared_bias,
+        rare_ages_are_biased=bias_when_old > 20 * middle.squared_bias
+        and ages.share[old].sum() < 0.05,
     )

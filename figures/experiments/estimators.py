@@ -46,17 +46,19 @@ def dartboard(rng: Generator) -> Dartboard:
     """Each dart is a whole experiment; a larger n goes on drawing within the same experiments."""
     draws = TARGET + rng.normal(size=(DARTS, max(BOARD_SIZES), 2))
 
-    def board(darts: Floats) -> Board:
-        return Board(darts, ((darts - TARGET) ** 2).sum(axis=1).mean())
+    def board(count: int, share: float) -> Board:
+        """For `share` times the mean of `count` draws. Its expected squared error is exact."""
+        squared_bias, variance = (1 - share) ** 2 * (TARGET**2).sum(), 2 * share**2 / count
+        return Board(share * draws[:, :count].mean(axis=1), squared_bias + variance)
 
     frames = [
         Boards(
             size=n,
             key=n in KEY_SIZES,
-            mean=board(draws[:, :n].mean(axis=1)),
-            shrunk_mean=board(draws[:, :n].sum(axis=1) / (n + PRIOR_DRAWS)),
-            first=board(draws[:, 0]),
-            shrunk_first=board(draws[:, 0] * FIRST_DRAW_SHARE),
+            mean=board(n, 1),
+            shrunk_mean=board(n, n / (n + PRIOR_DRAWS)),
+            first=board(1, 1),
+            shrunk_first=board(1, FIRST_DRAW_SHARE),
         )
         for n in BOARD_SIZES
     ]

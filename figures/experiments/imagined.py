@@ -9,6 +9,7 @@ from deckproof import experiment
 from figures import knn
 from figures.arrays import Floats, Ints
 
+SKETCH_RATE = 0.15
 SIZE, HELD_OUT = 300, 10_000
 KS = [1, 3, 5, 9, 15, 25, 51, 101, 201, SIZE]
 KEY_KS = [1, 25, SIZE]
@@ -37,7 +38,7 @@ class Draws:
 
 @experiment
 def draws(rng: Generator) -> Draws:
-    points, outcome = clients(160, rng)
+    points, outcome = rng.random((160, 2)), rng.binomial(1, SKETCH_RATE, 160)
     return Draws(
         points, outcome, rng.integers(len(points), size=24), rng.integers(len(points), size=8)
     )

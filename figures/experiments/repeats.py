@@ -13,7 +13,7 @@ from figures.terms import pointwise_terms
 LINE_SIZE, LINE_DEGREE, SLICE_INPUT = 10, 1, -0.85
 COUNTS, KEY_COUNTS = [1, 2, 3, 5, 10, 20, 50, 100], [1, 10, 100]
 SIZE, DEGREES, REFITS = 30, range(1, 21), 2000
-MIXED_SIZE, MIXED_DEGREE, MIXED_SHOWN = 40, 9, 12
+MIXED_SIZE, MIXED_DEGREE, MIXED_SHOWN = 28, 14, 12
 
 
 def refit(
@@ -138,13 +138,14 @@ class BothAtOnce:
     fits: Floats
     calm: Region
     busy: Region
+    noise: float
     does_both: bool
 
 
 @experiment
 def both_at_once(rng: Generator) -> BothAtOnce:
     def truth(x: Floats) -> Floats:
-        return np.asarray(np.sin(22 * x) * np.exp(-(((x - 0.5) / 0.3) ** 2)))
+        return np.asarray(1.2 * np.sin(26 * x) * np.exp(-(((x - 0.5) / 0.28) ** 2)))
 
     x, inputs = poly.grid(MIXED_SIZE), poly.grid(161)
     fits, mean = refit(x, truth(x), MIXED_DEGREE, inputs, REFITS, rng)
@@ -160,5 +161,7 @@ def both_at_once(rng: Generator) -> BothAtOnce:
         fits=fits[:MIXED_SHOWN],
         calm=calm,
         busy=busy,
-        does_both=calm.variance > 3 * calm.squared_bias and busy.squared_bias > 3 * busy.variance,
+        noise=poly.NOISE_SD**2,
+        does_both=calm.variance > max(2 * calm.squared_bias, poly.NOISE_SD**2 / 2)
+        and busy.squared_bias > max(2 * busy.variance, poly.NOISE_SD**2),
     )

@@ -59,7 +59,9 @@ def wearing_out(rng: Generator) -> WearingOut:
         quoted_reused=reused[at],
         quoted_fresh=fresh[at],
         quoted_theory=expected_best(QUOTED, CASES),
-        only_reused_improves=reused[-1] < 0.42 and abs(fresh - 0.5).max() < 0.012,
+        only_reused_improves=bool(np.all(np.diff(reused) < 0))
+        and reused[-1] < 0.42
+        and abs(fresh - 0.5).max() < 0.012,
     )
 
 

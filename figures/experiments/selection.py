@@ -38,6 +38,7 @@ class ValidationCurve:
     short_list_best: Candidate
     standard_error: float
     floor_from: int
+    floor_to: int
     floor_range: float
     patterns: Ints  # bit i is set where the i-th k is wrong
     pattern_counts: Ints  # validation rows with each pattern
@@ -46,6 +47,7 @@ class ValidationCurve:
     ranking_flips: bool
     smallest_k_loses_to_no: bool
     floor_is_flat: bool
+    curves_meet: bool
 
 
 @experiment
@@ -73,6 +75,7 @@ def validation_curve(bank: pd.DataFrame, split: Split) -> ValidationCurve:
         short_list_best=min(short_list, key=lambda candidate: candidate.validation),
         standard_error=np.sqrt(best.validation * (1 - best.validation) / len(held_out)),
         floor_from=FLOOR_FROM,
+        floor_to=KS[-1],
         floor_range=floor_range,
         patterns=patterns,
         pattern_counts=counts,
@@ -81,7 +84,9 @@ def validation_curve(bank: pd.DataFrame, split: Split) -> ValidationCurve:
         ranking_flips=first.training < last.training - 0.02
         and first.validation > last.validation + 0.02,
         smallest_k_loses_to_no=first.validation > always_no + 0.01,
-        floor_is_flat=floor_range < (first.validation - best.validation) / 5,
+        floor_is_flat=floor_range < (first.validation - best.validation) / 5
+        and best.validation + floor_range < always_no,
+        curves_meet=abs(validation - training)[-1] < (first.validation - first.training) / 8,
     )
 
 

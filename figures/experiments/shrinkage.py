@@ -11,7 +11,7 @@ from figures.arrays import Floats
 from figures.experiments.capacity import PolyFits
 from figures.penalised import ridge
 
-BASE, POWERS, KEY_POWERS = 10, [-10, -8, -6, -4, -3, -2, -1, 0, 1, 2, 3], [-10, -1, 3]
+BASE, POWERS, KEY_POWERS = 10, [-10, -8, -6, -4, -3, -2, -1, 0, 1, 2, 3], [-1, 3]
 OBSERVED, NOISE_SD, PRIOR_SD = np.array([0.9, 3.1, 1.4, 2.6]), 1.5, 0.8
 WIDE_SD, NARROW_SD, LAPLACE_SCALE = 1.5, 0.6, 0.8
 
@@ -42,7 +42,8 @@ def coefficients(poly_fits: PolyFits) -> Coefficients:
 
 @dataclass(frozen=True)
 class RidgeFit:
-    power: int
+    power: int  # λ is the base to this power; for λ = 0, only its place on the axis
+    is_zero: bool
     key: bool
     coefficients: Floats  # of the monomials, the intercept first
     largest: float
@@ -60,19 +61,21 @@ class RidgePath:
 
 
 @experiment
-def ridge_path(poly_fits: PolyFits) -> RidgePath:
+def ridge_path(poly_fits: PolyFits, coefficients: Coefficients) -> RidgePath:
     """On monomials: penalising Legendre coefficients would leave the fit wiggly."""
     x, y, degree = poly_fits.x, poly_fits.y, poly_fits.loose.degree
-    frames = []
-    for power in POWERS:
-        model = ridge(float(BASE) ** power).fit(polynomial.polyvander(x, degree)[:, 1:], y)
-        theta = np.append(model.intercept_, model.coef_)
+
+    def frame(power: int, theta: Floats, is_zero: bool = False) -> RidgeFit:
         training = np.mean((polynomial.polyval(x, theta) - y) ** 2)
         new = poly.error_on_new_cases(polynomial.polyval(poly.NEW_INPUTS, theta))
-        frames.append(
-            RidgeFit(power, power in KEY_POWERS, theta, abs(model.coef_).max(), training, new)
-        )
-    weak, middle, strong = (frame.new_error for frame in frames if frame.key)
+        key = is_zero or power in KEY_POWERS
+        return RidgeFit(power, is_zero, key, theta, abs(theta[1:]).max(), float(training), new)
+
+    frames = [frame(POWERS[0] - 2, coefficients.wild.coefficients, is_zero=True)]
+    for power in POWERS:
+        model = ridge(float(BASE) ** power).fit(polynomial.polyvander(x, degree)[:, 1:], y)
+        frames.append(frame(power, np.append(model.intercept_, model.coef_)))
+    weak, middle, strong = (fit.new_error for fit in frames if fit.key)
     return RidgePath(
         degree,
         BASE,
@@ -151,5 +154,6 @@ def priors() -> Priors:
         narrow=narrow,
         laplace=laplace,
         narrower_shrinks_more=narrow.mode[-1] + 0.5 < wide.mode[-1] < theta[-1] - 0.5,
-        only_laplace_gives_zeros=np.sum(laplace.mode == 0) > 10 and np.sum(narrow.mode == 0) <= 1,
+        only_laplace_gives_zeros=np.sum(laplace.mode == 0) > 10
+        and all(np.sum(mode == 0) <= 1 for mode in (theta, wide.mode, narrow.mode)),
     )

@@ -22,6 +22,7 @@ class Row:
     estimates: Floats
     mean: float
     sd: float
+    standard_error: float
     ring: float
     ring_k: int
 
@@ -43,6 +44,7 @@ class Subsets:
     query: AtOneAge
     rare: AtOneAge
     spread_shrinks: bool
+    top_gap_is_luck: bool
     proxy_fails: bool
 
 
@@ -70,6 +72,7 @@ def subsets(ages: AgeTable, rng: Generator) -> Subsets:
                 fit,
                 fit.mean(),
                 fit.std(ddof=1),
+                fit.std(ddof=1) / np.sqrt(SETS),
                 averaged_over_ties(ages, query_age, SETS * k),
                 SETS * k,
             )
@@ -87,6 +90,8 @@ def subsets(ages: AgeTable, rng: Generator) -> Subsets:
         query=query,
         rare=rare,
         spread_shrinks=bool(np.all(sds[1:] < sds[:-1] / 1.2)),
+        top_gap_is_luck=abs(query.rows[0].mean - query.rows[0].ring)
+        < 4 * query.rows[0].standard_error,
         proxy_fails=all(
             abs(row.mean - row.ring) < 0.04 and max(row.mean, row.ring) < rare.rate - 0.15
             for row in rare.rows[1:]

@@ -9,6 +9,7 @@ from figures.style import (
     BESIDE,
     DASHED,
     FIT,
+    GREY,
     HELD,
     INK,
     QUIET,
@@ -26,20 +27,14 @@ NAMED = 4
 
 @plot
 def coefficient_paths(paths: Paths) -> Figure:
-    figure, start = canvas(WIDE, 460), paths.l2.weights[0]
+    figure, start = canvas(WIDE, 410), paths.l2.weights[0]
     named = np.argsort(-abs(start))[:NAMED]
     reach = np.array([start.min() - 0.08, start.max() + 0.08])
-    titles = [
-        r"Ridge, $\lambda\,\Vert\theta\Vert_2^2$: all shrink",
-        r"Lasso, $\lambda\,\Vert\theta\Vert_1$: a dot marks a zero",
-    ]
+    titles = ["Ridge: none reaches zero", "Lasso: a dot marks a zero"]
     for index, (path, title) in enumerate(zip((paths.l2, paths.l1), titles, strict=True)):
         axes = panel(
             figure,
-            190 + 520 * index,
-            64,
-            430,
-            350,
+            (180 + 534 * index, 64, 430, 310),
             title=title,
             xscale="log",
             xlabel=r"Penalty $\lambda$",
@@ -48,7 +43,7 @@ def coefficient_paths(paths: Paths) -> Figure:
         )
         axes.axhline(0, color=INK, linewidth=0.8)
         for column, weights in enumerate(path.weights.T):
-            colour = FIT if column in named else "#8b949c"
+            colour = FIT if column in named else GREY
             axes.plot(
                 path.strengths, weights, color=colour, linewidth=2.8 if column in named else 1.4
             )
@@ -68,8 +63,9 @@ def coefficient_paths(paths: Paths) -> Figure:
             [s for s in (1, 10, 100, 1000, 10_000)[:: 2 - index] if s <= path.strengths[-1]],
         )
         axes.set_yticks(
-            [tick for tick in (-1, -0.5, 0, 0.5) if reach[0] < tick < reach[1]] if index else []
+            [tick for tick in (-1, -0.5, 0, 0.5) if reach[0] < tick < reach[1]] if index else [0]
         )
+        axes.set_ylabel("Coefficient" if index else "")
     first, height, gap = figure.axes[0], -np.inf, np.ptp(reach) * 0.08
     for column in named[np.argsort(start[named])]:
         height = max(start[column], height + gap)
@@ -81,7 +77,12 @@ def coefficient_paths(paths: Paths) -> Figure:
 def loss_against_lambda(lambda_choice: LambdaChoice) -> Figure:
     result, strengths = lambda_choice, lambda_choice.strengths
     figure, axes = chart(
-        BESIDE, 470, right=34, xscale="log", xlabel=r"Penalty $\lambda$", ylabel="Mean log loss"
+        BESIDE,
+        470,
+        right=34,
+        xscale="log",
+        xlabel=r"Penalty $\lambda$",
+        ylabel=r"Log loss: mean of $-\log \hat p(y)$",
     )
     axes.axhline(result.validated.constant, color=QUIET, linewidth=1.2)
     axes.plot(strengths, result.training, color=FIT, **but(DASHED, linewidth=2.5))

@@ -11,8 +11,9 @@ from figures.style import (
     BESIDE,
     DASHED,
     FIT,
-    HELD,
+    GREY,
     INK,
+    LEAK,
     QUIET,
     TARGET,
     WIDE,
@@ -35,7 +36,7 @@ def call_dots(age_rates: AgeRates) -> Figure:
     points = np.column_stack([12 + 26.8 * column, 62 + 26.8 * row])
     yes = np.arange(age_rates.dots) < age_rates.yes_dots
     yes_and_no(axes, points[yes], np.ones(yes.sum(), dtype=int), FIT, 15)
-    yes_and_no(axes, points[~yes], np.zeros((~yes).sum(), dtype=int), "#8b949c", 14)
+    yes_and_no(axes, points[~yes], np.zeros((~yes).sum(), dtype=int), GREY, 14)
     label(axes, 2, 24, "said yes", FIT, dx=1, fontsize=18, fontweight=600)
     label(axes, 120, 24, "said no", QUIET, dx=1, fontsize=18, fontweight=600)
     label(axes, BESIDE - 8, 24, f"one dot is {age_rates.calls_per_dot} calls", QUIET, dx=-1)
@@ -52,12 +53,12 @@ def call_timeline() -> Figure:
     ]
     for index, (title, detail) in enumerate(known):
         box(axes, Box(210 * index, 108, 196, 140), title, detail, FIT)
-    box(axes, Box(736, 108, 200, 140), "duration", "how long\nthe call lasted", HELD)
+    box(axes, Box(736, 108, 200, 140), "duration", "how long\nthe call lasted", LEAK)
     box(axes, Box(950, 108, 200, 140), "The answer", "yes or no:\nwhat we predict", TARGET)
     axes.plot([676, 676], [48, 292], color=INK, **DASHED)
     label(axes, 676, 22, "We predict here", fontsize=19, fontweight=600)
     label(axes, 308, 78, "Allowed as inputs", FIT, fontsize=18, fontweight=600)
-    label(axes, 943, 78, "Not known yet", HELD, fontsize=18, fontweight=600)
+    label(axes, 943, 78, "Not known yet", LEAK, fontsize=18, fontweight=600)
     arrow(axes, (0, 280), (WIDE - 2, 280))
     label(axes, 308, 306, "before the phone rings", QUIET)
     label(axes, 943, 306, "after the call ends", QUIET)
@@ -69,10 +70,7 @@ def rate_by_age(ages: AgeTable, age_rates: AgeRates) -> Figure:
     figure = canvas(BESIDE, 470)
     top = panel(
         figure,
-        86,
-        180,
-        660,
-        275,
+        (86, 180, 660, 275),
         xlim=(14, 101),
         ylim=(-0.05, 1.05),
         xticklabels=[],
@@ -86,7 +84,7 @@ def rate_by_age(ages: AgeTable, age_rates: AgeRates) -> Figure:
     label(top, 42, 0.16, "larger dot, more calls", FIT, dy=14)
     label(top, 86, 1, f"a cross: under {age_rates.few_calls} calls", QUIET, dx=-14)
     bottom = panel(
-        figure, 86, 64, 660, 96, xlim=(14, 101), xlabel="Age of the client", ylabel="Calls"
+        figure, (86, 64, 660, 96), xlim=(14, 101), xlabel="Age of the client", ylabel="Calls"
     )
     bottom.stairs(
         ages.calls, np.append(ages.age, ages.age[-1] + 1) - 0.5, fill=True, color=tint(FIT, 0.45)
@@ -98,7 +96,7 @@ def rate_by_age(ages: AgeTable, age_rates: AgeRates) -> Figure:
 
 @plot
 def one_neighbourhood(neighbourhood: Neighbourhood) -> Figure:
-    """Clients of one age are stacked, neighbours lowest, so a broken tie splits a column."""
+    """Clients of one age are stacked, neighbours lowest, so the shading can leave out a tie."""
     near, age = neighbourhood.is_neighbour == 1, neighbourhood.age
     order = np.argsort(~near, kind="stable")
     level = np.empty(len(age))
@@ -107,29 +105,29 @@ def one_neighbourhood(neighbourhood: Neighbourhood) -> Figure:
     figure = canvas(WIDE, 350)
     axes = panel(
         figure,
-        8,
-        64,
-        WIDE - 16,
-        246,
+        (8, 64, WIDE - 16, 246),
         xlim=(17, max(age.max(), 60) + 2),
         ylim=(0, height),
         xlabel="Age of the client",
     )
     only_x_axis(axes)
     reach, query = abs(age[near] - neighbourhood.query_age).max() + 0.5, neighbourhood.query_age
-    axes.axvspan(query - reach, query + reach, color=tint(FIT), linewidth=0)
-    yes_and_no(axes, points[~near], neighbourhood.outcome[~near], "#8b949c", 11)
+    span = np.arange(query - reach + 0.5, query + reach)
+    tops = [height if near[age == a].all() else near[age == a].sum() + 0.2 for a in span]
+    axes.stairs(tops, np.append(span, span[-1] + 1) - 0.5, fill=True, color=tint(FIT), zorder=0)
+    axes.set_xticks([20, query, *range(40, int(axes.get_xlim()[1]), 10)])
+    yes_and_no(axes, points[~near], neighbourhood.outcome[~near], GREY, 11)
     yes_and_no(axes, points[near], neighbourhood.outcome[near], FIT, 11)
     label(
         axes,
         query,
         height,
-        f"the {neighbourhood.k} nearest to age {query}",
+        f"$N_k(x)$: the {neighbourhood.k} nearest to age {query}",
         FIT,
         dy=6,
         fontweight=600,
         fontsize=18,
     )
-    key = f"A sample of {neighbourhood.size} calls. Filled: said yes. Hollow: said no."
+    key = f"A training set of {neighbourhood.size} calls. Filled: said yes. Hollow: said no."
     label(axes, axes.get_xlim()[1], height, key, QUIET, dx=-1, dy=8)
     return figure

@@ -39,10 +39,7 @@ def network_fits(networks: Networks) -> Figure:
     for index, network in enumerate(networks.networks):
         axes = panel(
             figure,
-            2 + 392 * index,
-            40,
-            364,
-            270,
+            (2 + 392 * index, 40, 364, 270),
             title=f"{network.units} hidden units",
             ylim=(-0.6, 1.7),
         )
@@ -70,15 +67,12 @@ def degree_frames(poly_fits: PolyFits) -> Iterator[Figure]:
 @plot
 def boundary_panels(boundaries: Boundaries) -> Figure:
     figure, side = canvas(WIDE, 400), 130
-    pixels = square(side)
+    pixels, verdicts = square(side), ["underfits", "about right", "overfits"]
     for index, fit in enumerate(boundaries.fits):
         axes = panel(
             figure,
-            2 + 392 * index,
-            40,
-            364,
-            322,
-            title=f"Degree {fit.degree}",
+            (2 + 392 * index, 40, 364, 322),
+            title=f"Degree {fit.degree}: {verdicts[index]}",
             xlim=(-1.05, 1.05),
             ylim=(-1.05, 1.05),
         )

@@ -31,32 +31,22 @@ LAST_AGE = 85  # beyond it a handful of calls give rates that would set the scal
 @plot
 def weighted_bias(ages: AgeTable, decomposition: Decomposition) -> Figure:
     shown = ages.age <= LAST_AGE
-    bias, figure = decomposition.middle.squared_bias_by_age, canvas(WIDE, 350)
-    panels = [
-        (
-            bias,
-            f"Squared bias at each age, $k={decomposition.middle.k}$",
-            MEAN,
-            [0, 0.05, 0.1, 0.15],
-        ),
-        (ages.share, "×  Share of clients", QUIET, [0, 0.02, 0.04]),
-        (bias * ages.share, "=  What each age adds", MEAN, [0, 0.0001]),
-    ]
-    for index, (values, title, colour, ticks) in enumerate(panels):
-        axes = panel(
-            figure,
-            52 + 390 * index,
-            62,
-            318,
-            244,
-            xlabel="Age",
-            xlim=(15, LAST_AGE + 3),
-            xticks=[20, 40, 60, 80],
-        )
-        axes.set_title(title, color=INK, x=-0.12)
-        edges = np.append(ages.age[shown], ages.age[shown][-1] + 1) - 0.5
-        axes.stairs(values[shown], edges, fill=True, color=tint(colour, 0.8))
-        plain_ticks(axes.yaxis, ticks)
+    result, figure = decomposition.middle, canvas(WIDE, 340)
+    edges = np.append(ages.age[shown], ages.age[shown][-1] + 1) - 0.5
+    shared = {"xlabel": "Age", "xlim": (15, LAST_AGE + 2), "xticks": [20, 40, 60, 80]}
+    bias = panel(
+        figure, (52, 62, 560, 240), title=f"Squared bias at each age, $k={result.k}$", **shared
+    )
+    bias.stairs(result.squared_bias_by_age[shown], edges, fill=True, color=tint(MEAN, 0.8))
+    bias.axhline(result.squared_bias, color=INK, linewidth=1.5)
+    label(bias, 41, result.squared_bias, f"weighted mean\n{result.squared_bias:.4f}", dy=8)
+    plain_ticks(bias.yaxis, [0, 0.05, 0.1, 0.15])
+    weights = panel(figure, (700, 62, 446, 240), title="Its weight, $P(x)$", **shared)
+    weights.stairs(ages.share[shown], edges, fill=True, color=tint(QUIET, 0.7))
+    percent(weights.yaxis, [0, 0.02, 0.04])
+    label(
+        weights, LAST_AGE + 2, 0.042, "taking the recorded calls\nas the population", QUIET, dx=-1
+    )
     return figure
 
 
@@ -65,10 +55,7 @@ def terms_against_k(decomposition: Decomposition) -> Figure:
     result, ks, figure = decomposition, decomposition.ks, canvas(WIDE, 480)
     terms = panel(
         figure,
-        76,
-        64,
-        400,
-        376,
+        (76, 64, 400, 376),
         title="The three terms",
         xscale="log",
         yscale="log",
@@ -86,10 +73,7 @@ def terms_against_k(decomposition: Decomposition) -> Figure:
     near = ks >= result.small.k
     total = panel(
         figure,
-        690,
-        64,
-        450,
-        376,
+        (690, 64, 450, 376),
         title="Their sum, close up",
         xscale="log",
         xlabel="Neighbours $k$",
@@ -106,8 +90,8 @@ def terms_against_k(decomposition: Decomposition) -> Figure:
         markeredgewidth=2,
     )
     total.axhline(result.noise, **TRUTH_LINE)
-    label(total, ks[near][0], 0.105, "line: the three terms added", dx=40)
-    label(total, ks[near][0], 0.1037, "circles: error on new calls", HELD, dx=40)
+    label(total, ks[near][0], 0.105, "line: the three terms added", dx=64)
+    label(total, ks[near][0], 0.1037, "circles: error on new calls", HELD, dx=64)
     label(total, ks[-1], result.noise, "noise", TARGET, dx=-1, dy=6)
     plain_ticks(total.xaxis, [10, 100, 1000])
     total.set_yticks([0.096, 0.1, 0.104])
@@ -116,16 +100,13 @@ def terms_against_k(decomposition: Decomposition) -> Figure:
 
 @plot
 def small_and_large_k(ages: AgeTable, decomposition: Decomposition) -> Figure:
-    figure, shown = canvas(WIDE, 280), ages.age <= LAST_AGE
+    figure, shown = canvas(WIDE, 350), ages.age <= LAST_AGE
     for index, (result, size) in enumerate(
         [(decomposition.small, "Small"), (decomposition.large, "Large")]
     ):
         axes = panel(
             figure,
-            56 + 590 * index,
-            32,
-            500,
-            212,
+            (56 + 590 * index, 32, 500, 282),
             title=f"{size} $k={result.k}$",
             ylim=(-0.03, 1.02),
         )
@@ -133,6 +114,6 @@ def small_and_large_k(ages: AgeTable, decomposition: Decomposition) -> Figure:
         axes.plot(ages.age[shown], result.fits[:, shown].T, color=FIT, alpha=0.45, linewidth=1.2)
         axes.plot(ages.age[shown], ages.rate[shown], **TRUTH_LINE)
         percent(axes.yaxis, [0, 0.5, 1])
-    label(axes, 58, 0.5, "true rate", TARGET, dx=-6)
+    label(axes, 58, 0.5, "the truth, if these calls\nare the population", TARGET, dx=-6)
     label(axes, 74, 0.14, f"{len(result.fits)} refits", FIT, dy=6)
     return figure

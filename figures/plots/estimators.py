@@ -28,13 +28,13 @@ from figures.style import (
     tint,
 )
 
-PIXELS_PER_UNIT, RADIUS = 35, 112
+PIXELS_PER_UNIT, RADIUS = 33, 105
 
 
 @plot
 def dartboards(dartboard: Dartboard) -> Iterator[Figure]:
     figure, axes = board(*FRAME)
-    centres = np.array([[340, 148], [630, 148], [340, 382], [630, 382]])
+    centres = np.array([[340, 148], [630, 148], [340, 378], [630, 378]])
     marks = []
     for centre in centres:
         for ring, strength in [(1, 0.08), (2 / 3, 0.16), (1 / 3, 0.26)]:
@@ -48,7 +48,7 @@ def dartboards(dartboard: Dartboard) -> Iterator[Figure]:
     label(axes, 630, 14, "Shrunk toward zero: biased", fontsize=18, fontweight=600)
     for y, name, detail in [
         (148, "Mean of all $n$", "low variance"),
-        (382, "First draw alone", "high variance"),
+        (378, "First draw alone", "high variance"),
     ]:
         label(axes, 0, y, name, dx=2, dy=1, fontsize=18, fontweight=600)
         label(axes, 0, y, detail, QUIET, dx=2, dy=-3)
@@ -76,6 +76,7 @@ def variance_against_n(efficiency: Efficiency) -> Figure:
         ylabel="Variance of the estimate",
         ylim=(0.002, 2.5),
     )
+    label(axes, sizes[0], 0.004, "Three unbiased estimates\nof a Gaussian’s centre", QUIET, dx=1)
     axes.plot(sizes, efficiency.first, "^-", color=QUIET)
     axes.plot(sizes, efficiency.median, marker="s", color=INK, **DASHED)
     axes.plot(sizes, efficiency.mean, "o-", color=FIT, linewidth=3)

@@ -16,12 +16,12 @@ from figures.style import (
     DASHED,
     DIAMOND,
     FIT,
+    GREY,
     HELD,
     INK,
     MEAN,
     PAPER,
     QUIET,
-    RING,
     TARGET,
     TRUTH_LINE,
     WIDE,
@@ -56,7 +56,7 @@ def sampling(draws: Draws) -> Figure:
         fontweight=600,
     )
     for left, chosen, title, colour in [
-        (0, draws.past, "Past calls", FIT),
+        (0, draws.past, r"Past calls: $\mathcal{D}$", FIT),
         (912, draws.future, "Future calls", HELD),
     ]:
         place = box(axes, Box(left, 96, 240, 170), colour=colour)
@@ -68,7 +68,7 @@ def sampling(draws: Draws) -> Figure:
         yes_and_no(axes, points, draws.population_outcome[chosen], colour, 14)
         label(axes, *place.at(0.5, 0), title, colour, dy=10, fontsize=18, fontweight=600)
     for start, end, text, place_below in [
-        (370, 246, "we fit on these", 120),
+        (370, 246, "the training set", 120),
         (782, 906, "we are judged on these", 1032),
     ]:
         arrow(axes, (start, 181), (end, 181))
@@ -79,7 +79,7 @@ def sampling(draws: Draws) -> Figure:
 
 @plot
 def surfaces(flexibility: Flexibility) -> Iterator[Figure]:
-    ks, side = [frame.k for frame in flexibility.frames], 110
+    ks, side = [frame.k for frame in flexibility.frames], 210
     centres = (np.arange(side) + 0.5) / side
     pixels = np.stack(np.meshgrid(centres, centres), axis=-1).reshape(-1, 2)
     estimates = knn.estimates(flexibility.points, flexibility.outcome, pixels, ks)
@@ -87,11 +87,8 @@ def surfaces(flexibility: Flexibility) -> Iterator[Figure]:
     figure = canvas(780, 500)
     surface = panel(
         figure,
-        36,
-        36,
-        420,
-        428,
-        title="Estimated chance of yes",
+        (36, 36, 420, 428),
+        title="Estimated chance of yes: darker is higher",
         xlabel="age",
         ylabel="interest rate",
     )
@@ -105,10 +102,10 @@ def surfaces(flexibility: Flexibility) -> Iterator[Figure]:
         interpolation="none",
         aspect="auto",
     )
-    yes_and_no(surface, flexibility.points, flexibility.outcome, INK, 5)
+    yes_and_no(surface, flexibility.points, flexibility.outcome, INK, 6)
     framed(surface)
     errors = panel(
-        figure, 530, 64, 240, 400, title="Error", xscale="log", ylim=(-0.01, 0.5), xlabel="$k$"
+        figure, (530, 64, 240, 400), title="Error", xscale="log", ylim=(-0.01, 0.5), xlabel="$k$"
     )
     held_out = [frame.held_out_error for frame in flexibility.frames]
     training = [frame.training_error for frame in flexibility.frames]
@@ -131,10 +128,7 @@ def bias_at_one_input(imagined_refits: ImaginedRefits) -> Figure:
     x = refits.inputs[refits.at]
     curves = panel(
         figure,
-        80,
-        40,
-        400,
-        384,
+        (80, 40, 400, 384),
         xlim=(0, 1),
         ylim=(0, 0.9),
         title=f"{refits.count} refits",
@@ -147,13 +141,16 @@ def bias_at_one_input(imagined_refits: ImaginedRefits) -> Figure:
     curves.set_xticks([x], ["$x$"], fontsize=20, color=INK)
     percent(curves.yaxis, [0, 0.4, 0.8])
     label(curves, 0.6, 0.72, "truth", TARGET, dx=6)
-    dots = panel(figure, 505, 40, 250, 384, xlim=(0, 250), ylim=(0, 0.9), title="The slice at $x$")
+    label(curves, 0.7, 0.43, "mean fit", MEAN, dx=12, fontweight=600)
+    dots = panel(
+        figure, (505, 40, 250, 384), xlim=(0, 250), ylim=(0, 0.9), title="The slice at $x$"
+    )
     dots.set_axis_off()
     values = refits.fits[:, refits.at]
     dots.plot(8 + 10 * stack(values, 0.023), values, "o", color=FIT, markersize=6.5)
-    dots.plot(136, refits.true_value, **RING)
+    dots.plot([0, 150], [refits.true_value] * 2, **TRUTH_LINE)
     dots.plot(136, refits.mean, **but(DIAMOND, markersize=13))
-    arrow(dots, (136, refits.true_value - 0.035), (136, refits.mean + 0.03), MEAN)
+    arrow(dots, (136, refits.true_value - 0.01), (136, refits.mean + 0.03), MEAN)
     label(dots, 136, refits.true_value, r"$\eta(x)$", TARGET, dx=24, fontsize=20)
     label(
         dots,
@@ -181,14 +178,14 @@ def lever_panels(levers: Levers) -> Figure:
         (levers.larger_k, "Larger $k$", "More outcomes averaged:\nless variance, more bias"),
     ]
     for index, (lever, title, effect) in enumerate(panels):
-        axes = panel(figure, 2 + 294 * index, 72, 266, 266, title=title)
+        axes = panel(figure, (2 + 294 * index, 72, 266, 266), title=title)
         axes.imshow(
             np.exp(-(np.linspace(-2, 2, 128)[None] ** 2)),
             shades,
             extent=(0, 1, 0, 1),
             interpolation="none",
         )
-        axes.plot(*lever.points[lever.is_neighbour == 0].T, "o", color="#8b949c", markersize=4)
+        axes.plot(*lever.points[lever.is_neighbour == 0].T, "o", color=GREY, markersize=4)
         axes.plot(*lever.points[lever.is_neighbour == 1].T, "o", color=FIT, markersize=7)
         axes.plot(0.5, 0.5, "+", color=INK, markersize=13, markeredgewidth=2)
         axes.add_patch(

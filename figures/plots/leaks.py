@@ -12,6 +12,7 @@ from figures.style import (
     FIT,
     HELD,
     INK,
+    LEAK,
     QUIET,
     TARGET,
     TRUTH_LINE,
@@ -24,7 +25,6 @@ from figures.style import (
     panel,
     percent,
     stack,
-    tint,
 )
 
 
@@ -34,10 +34,7 @@ def two_pipelines(noise_selection: NoiseSelection) -> Figure:
     figure, flow = board(WIDE, 400)
     dots = panel(
         figure,
-        690,
-        62,
-        440,
-        334,
+        (690, 62, 440, 334),
         xlim=(0, 0.75),
         ylim=(0, 334),
         xlabel=f"Held-out error in {result.repeats} repeats",
@@ -54,13 +51,13 @@ def two_pipelines(noise_selection: NoiseSelection) -> Figure:
     rows = [
         (
             "Wrong",
-            HELD,
+            LEAK,
             result.before_split,
-            [(picking, "using all rows", HELD), splitting, fitting],
+            [(picking, "using all rows", LEAK), splitting, fitting],
         ),
         (
             "Right",
-            FIT,
+            HELD,
             result.after_split,
             [splitting, (picking, "using training rows", FIT), fitting],
         ),
@@ -93,10 +90,10 @@ def roc_curves(duration_leak: DurationLeak) -> Figure:
     )
     honest, leaky = duration_leak.honest, duration_leak.leaky
     axes.plot([0, 1], [0, 1], color=FAINT, linewidth=1.5)
-    axes.plot(honest.false_alarms, honest.found, color=FIT, linewidth=3)
-    axes.plot(leaky.false_alarms, leaky.found, color=HELD, **but(DASHED, linewidth=3))
-    label(axes, 0.2, 0.9, "with duration", HELD, dx=6, fontweight=600)
-    label(axes, 0.2, 0.6, "without", FIT, dx=6, fontweight=600)
+    axes.plot(honest.false_alarms, honest.found, color=HELD, linewidth=3)
+    axes.plot(leaky.false_alarms, leaky.found, color=LEAK, **but(DASHED, linewidth=3))
+    label(axes, 0.2, 0.9, "with duration", LEAK, dx=6, fontweight=600)
+    label(axes, 0.2, 0.6, "without", HELD, dx=6, fontweight=600)
     label(axes, 0.5, 0.46, "calling at random", QUIET, dx=6)
     for axis in (axes.xaxis, axes.yaxis):
         percent(axis, [0, 0.5, 1])
@@ -108,10 +105,7 @@ def drift(time_split: TimeSplit) -> Figure:
     result, figure = time_split, canvas(WIDE, 450)
     rates = panel(
         figure,
-        56,
-        64,
-        600,
-        346,
+        (56, 64, 600, 346),
         title="Share who said yes",
         xlim=(0, 1),
         ylim=(0, 0.6),
@@ -128,22 +122,21 @@ def drift(time_split: TimeSplit) -> Figure:
     rates.axvline(result.earlier_share, color=INK, **DASHED)
     label(rates, result.earlier_share, 0.57, "fit on earlier calls", FIT, dx=-12, fontweight=600)
     label(rates, result.earlier_share, 0.57, "score later", HELD, dx=12, fontweight=600)
-    rates.set_xticks([0, 1], ["first", "last"])
+    rates.set_xticks(middles[[0, -1]], ["first", "last"])
     percent(rates.yaxis, [0, 0.2, 0.4])
     errors = panel(
         figure,
-        780,
-        64,
-        360,
-        346,
+        (780, 64, 360, 346),
         title=f"Held-out error, $k={result.k}$",
-        ylim=(0, 0.33),
+        ylim=(0, 0.36),
         xlim=(-0.6, 1.6),
     )
     only_x_axis(errors)
     values = [result.at_random.error, result.by_time.error]
-    errors.bar(["random split", "split by time"], values, 0.62, color=[tint(HELD, 0.5), HELD])
+    errors.bar(["random split", "split by time"], values, 0.62, color=HELD)
     errors.tick_params(length=0, pad=10, labelsize=18, labelcolor=INK)
-    for x, value in enumerate(values):
-        label(errors, x, value, f"{value:.1%}", HELD, dy=4, fontsize=22, fontweight=600)
+    for x, trial in enumerate([result.at_random, result.by_time]):
+        label(errors, x, 0, f"{trial.error:.1%}", "white", dy=24, fontsize=22, fontweight=600)
+        errors.plot([x - 0.4, x + 0.4], [trial.scored_rate] * 2, color=QUIET, linewidth=1.5)
+        label(errors, x, trial.scored_rate, f"always no: {trial.scored_rate:.1%}", QUIET, dy=4)
     return figure

@@ -62,8 +62,8 @@ def holdout_flow(split: Split) -> Figure:
 @plot
 def fold_grid(cross_validation: CrossValidation) -> Figure:
     result = cross_validation
-    figure, axes = board(BESIDE, 500)
-    width, height = 540 / result.folds, 390 / result.folds
+    figure, axes = board(BESIDE, 470)
+    width, height = 540 / result.folds, 365 / result.folds
     label(axes, 370, 20, f"The same rows, in {result.folds} folds", QUIET, fontsize=18)
     label(axes, BESIDE - 4, 20, "Error", QUIET, dx=-1, fontsize=18)
     for row, error in enumerate(result.example_errors):
@@ -79,12 +79,12 @@ def fold_grid(cross_validation: CrossValidation) -> Figure:
             if fold != row:
                 label(axes, *cell.at(0.5, 0.52), "fit", FIT, fontsize=18)
         label(axes, BESIDE - 4, top + height / 2 - 3, f"{error:.1%}", HELD, dx=-1, fontsize=20)
-    axes.plot([670, BESIDE - 2], [442, 442], color=INK, linewidth=1.5)
-    label(axes, 640, 470, f"Mean, for $k={result.example_k}$", dx=-1, fontsize=18)
+    axes.plot([670, BESIDE - 2], [416, 416], color=INK, linewidth=1.5)
+    label(axes, 640, 444, f"Mean, for $k={result.example_k}$", dx=-1, fontsize=18)
     label(
         axes,
         BESIDE - 4,
-        470,
+        444,
         f"{result.example_mean:.1%}",
         HELD,
         dx=-1,
@@ -162,8 +162,13 @@ def selection_pipeline() -> Figure:
 
 @plot
 def three_parts(split: Split) -> Figure:
-    figure, axes = board(WIDE, 104)
-    bar(axes, Box(0, 2, WIDE + 2, 100), _parts(split, "Validation", "Test", "solid"))
+    figure, axes = board(WIDE, 160)
+    _, held_out, _ = bar(
+        axes, Box(0, 58, WIDE + 2, 100), _parts(split, "Validation", "Test", "solid")
+    )
+    right = held_out.at(1, 0)[0] - 2
+    axes.plot([2, 2, right, right], [50, 38, 38, 50], color=QUIET, linewidth=1.5)
+    label(axes, right / 2, 38, "Development rows", QUIET, dy=6, fontsize=18)
     return figure
 
 
@@ -220,14 +225,12 @@ def tuning_cycle() -> Figure:
         axes,
         20,
         32,
-        "Development: go round as often as you need",
+        "Development: every round uses the validation rows again",
         dx=2,
         fontsize=19,
         fontweight=600,
     )
-    propose = box(
-        axes, Box(24, 86, 216, 140), "Propose", "a degree, a $k$,\na set of features", INK
-    )
+    propose = box(axes, Box(24, 86, 216, 140), "Propose", "a hyperparameter:\na degree, a $k$", INK)
     fit = box(axes, Box(292, 86, 216, 140), "Fit", "parameters, on\ntraining rows", FIT)
     score = box(axes, Box(560, 86, 216, 140), "Score", "the proposal, on\nvalidation rows", HELD)
     test = box(

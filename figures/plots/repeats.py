@@ -41,7 +41,7 @@ def refit_frames(refits: Refits) -> Iterator[Figure]:
     ) % 1 * 0.56 - 0.28  # spreads dots evenly at any count
     for frame in refits.frames:
         figure, count = canvas(*FRAME), frame.count
-        axes = fit_panel(figure, 430, title="The newest sample, and every line so far")
+        axes = fit_panel(figure, 430, title="Every line so far")
         axes.plot(
             ends,
             lines[:count].T,
@@ -50,8 +50,15 @@ def refit_frames(refits: Refits) -> Iterator[Figure]:
             linewidth=3 if count == 1 else 1.4,
         )
         axes.axvline(refits.at, color=QUIET, linewidth=1)
+        label(axes, refits.at, 1.8, "slice", QUIET, dx=6)
         sample_dots(axes, refits.x, frame.y)
-        cut = panel(figure, 500, 64, 276, 402, title="The slice", xlim=(-0.5, 2.6), ylim=(-2, 2))
+        cut = panel(
+            figure,
+            (500, 64, 276, 402),
+            title="The slice, enlarged",
+            xlim=(-0.5, 2.6),
+            ylim=(truth - 0.45, truth + 1.05),
+        )
         only_x_axis(cut)
         cut.set_xticks([0, 1, 2], ["noise", "bias", "variance"], fontsize=17, fontweight=600)
         for text, colour in zip(cut.get_xticklabels(), (TARGET, MEAN, FIT), strict=True):
@@ -119,11 +126,11 @@ def terms_against_degree(degree_curve: DegreeCurve) -> Figure:
 @plot
 def both_faults(both_at_once: BothAtOnce) -> Figure:
     result, figure = both_at_once, canvas(700, 260)
-    axes = panel(figure, 2, 2, 696, 256, xlim=(-1, 1), ylim=(-1.15, 1.5))
+    axes = panel(figure, (2, 2, 696, 256), xlim=(-1, 1), ylim=(-1.3, 1.8))
     axes.plot(result.inputs, result.fits.T, color=FIT, alpha=0.45, linewidth=1.3)
     axes.plot(result.inputs, result.truth, **but(TRUTH_LINE, linewidth=3.2))
     axes.axvline(0, color=FAINT, linewidth=1)
     framed(axes)
-    label(axes, -0.5, 1.25, "refits chase noise", FIT, fontweight=600)
-    label(axes, 0.5, 1.25, "and miss the truth", TARGET, fontweight=600)
+    label(axes, -0.5, 1.5, "refits chase noise", FIT, fontweight=600)
+    label(axes, 0.5, 1.5, "and miss the truth", TARGET, fontweight=600)
     return figure

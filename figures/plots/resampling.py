@@ -69,10 +69,7 @@ def estimate_spreads(holdouts: Holdouts) -> Figure:
     figure = canvas(BESIDE, 530)
     axes = panel(
         figure,
-        24,
-        64,
-        712,
-        430,
+        (24, 64, 712, 430),
         xlim=(0, right),
         ylim=(0, 3),
         xlabel=f"Estimated squared error, in {holdouts.samples} samples",
@@ -100,10 +97,7 @@ def resampled_rates(bootstrap: Bootstrap) -> Figure:
     top = result.counts.max()
     axes = panel(
         figure,
-        24,
-        64,
-        712,
-        390,
+        (24, 64, 712, 390),
         ylim=(0, 1.32 * top),
         xlabel=f"Share who said yes, in {result.resamples:,} resamples",
     )

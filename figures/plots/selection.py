@@ -31,7 +31,7 @@ K_TICKS = [1, 5, 25, 100, 500]
 @plot
 def seen_and_unseen(validation_curve: ValidationCurve) -> Figure:
     figure = canvas(640, 440)
-    axes = panel(figure, 8, 10, 560, 420, xlim=(0, 0.16), ylim=(6.3, -1.2), xticks=[], yticks=[])
+    axes = panel(figure, (8, 10, 560, 420), xlim=(0, 0.16), ylim=(6.3, -1.2), xticks=[], yticks=[])
     axes.spines[:].set_visible(False)
     for top, candidate in zip((0, 4), validation_curve.short_list[::2], strict=True):
         label(
@@ -82,7 +82,7 @@ def error_against_k(validation_curve: ValidationCurve) -> Figure:
     axes.plot(curve.ks, curve.validation, color=HELD, linewidth=3)
     axes.plot(best.k, best.validation, "o", color=HELD, markersize=12)
     label(axes, curve.ks[-1], curve.always_no, "always no", QUIET, dx=-1, dy=5)
-    label(axes, 1.4, curve.validation[0] - 0.005, "validation", HELD, dx=8, fontweight=600)
+    label(axes, 1.4, curve.validation[0] - 0.005, "validation", HELD, dx=18, fontweight=600)
     label(axes, 2, 0.04, "training", FIT, dx=14, fontweight=600)
     axes.plot([best.k, best.k], [best.validation, 0.068], color=HELD, linewidth=1)
     label(axes, best.k, 0.068, f"lowest: $k={best.k}$", HELD, dy=-4)
@@ -94,24 +94,23 @@ def error_against_k(validation_curve: ValidationCurve) -> Figure:
 @plot
 def winners_gap(optimism: Optimism) -> Figure:
     sizes, most, figure = optimism.sizes, optimism.contests[-1], canvas(WIDE, 450)
-    shared = {"xscale": "log", "xlabel": "Rows in the validation set"}
+    shared = {"xscale": "log", "xlabel": "Rows drawn to pick the winner"}
     both = panel(
         figure,
-        64,
-        64,
-        470,
-        340,
+        (64, 64, 470, 340),
         title=f"The winner among {most.candidates} values of $k$",
         **shared,
     )
     both.fill_between(sizes, most.score, most.error, color=tint(HELD), linewidth=0)
     both.plot(sizes, most.error, "s-", color=INK)
     both.plot(sizes, most.score, "o-", color=HELD)
-    label(both, sizes[2], most.error[2], "its real error", dx=4, dy=8)
+    label(
+        both, sizes[2], most.error[2], "its error on all validation rows", dx=-70, ha="left", dy=8
+    )
     label(both, sizes[1], most.score[1], "the score it won with", HELD, dx=12, dy=-4)
     low, high = np.floor(most.score.min() * 200) / 200, np.ceil(most.error.max() * 200 + 0.3) / 200
     percent(both.yaxis, np.arange(low, high + 1e-9, 0.005), decimals=1)
-    gaps = panel(figure, 664, 64, 470, 340, title="The gap, in percentage points", **shared)
+    gaps = panel(figure, (664, 64, 470, 340), title="The gap, in percentage points", **shared)
     for contest, marker, colour in zip(
         optimism.contests, "^so", (QUIET, tint(HELD, 0.8), HELD), strict=True
     ):
@@ -130,6 +129,7 @@ def fold_curves(cross_validation: CrossValidation) -> Figure:
     figure, axes = chart(
         BESIDE,
         530,
+        right=50,
         xscale="log",
         xlabel="Neighbours $k$",
         ylabel="Share of calls wrong",
@@ -142,7 +142,11 @@ def fold_curves(cross_validation: CrossValidation) -> Figure:
     label(
         axes, result.best_k, 0.114, f"lowest mean: $k={result.best_k}$", HELD, dy=4, fontweight=600
     )
-    label(axes, 3, 0.089, f"thin: each of the {result.folds} folds; thick: their mean", QUIET, dx=1)
+    for y, text, weight in [
+        (result.mean[-1], "mean", 600),
+        (result.errors[:, -1].max(), "a fold", 400),
+    ]:
+        label(axes, result.ks[-1], y, text, HELD, dx=8, fontweight=weight)
     plain_ticks(axes.xaxis, [3, 10, 25, 100, 500])
     percent(axes.yaxis, [0.09, 0.1, 0.11, 0.12, 0.13])
     return figure
@@ -153,10 +157,7 @@ def final_scores(final_test: FinalTest, cross_validation: CrossValidation) -> Fi
     figure = canvas(BESIDE, 420)
     axes = panel(
         figure,
-        24,
-        64,
-        712,
-        346,
+        (24, 64, 712, 346),
         xlim=(0.08, 0.135),
         ylim=(-0.6, 1.75),
         xlabel=f"Share of test calls wrong, with its {final_test.confidence:.0%} interval",
@@ -164,7 +165,7 @@ def final_scores(final_test: FinalTest, cross_validation: CrossValidation) -> Fi
     only_x_axis(axes)
     rows = [
         (final_test.always_no, "Always no", QUIET),
-        (final_test.model, f"KNN, $k={cross_validation.best_k}$", HELD),
+        (final_test.model, f"KNN, $k={cross_validation.best_k}$", INK),
     ]
     for y, (score, name, colour) in enumerate(rows):
         axes.plot([score.low, score.high], [y, y], color=colour, linewidth=4)
@@ -179,7 +180,7 @@ def final_scores(final_test: FinalTest, cross_validation: CrossValidation) -> Fi
             fontsize=20,
             fontweight=600,
         )
-        label(axes, score.low, y, f"{score.low:.1%}", colour, dx=-12)
-        label(axes, score.high, y, f"{score.high:.1%}", colour, dx=12)
+        label(axes, score.low, y, f"{score.low:.2%}", colour, dx=-12)
+        label(axes, score.high, y, f"{score.high:.2%}", colour, dx=12)
     percent(axes.xaxis, np.arange(0.08, 0.131, 0.01))
     return figure

@@ -38,14 +38,11 @@ def coefficient_sizes(coefficients: Coefficients, poly_fits: PolyFits) -> Figure
         X, polynomial.polyval(X, tame.coefficients), color=QUIET, **but(DASHED, linewidth=2.5)
     )
     fits.plot(X, polynomial.polyval(X, wild.coefficients), color=FIT)
-    label(fits, 0.2, 1.6, f"solid: degree {wild.degree}", FIT)
-    label(fits, 0.1, -1.35, f"dashed: degree {tame.degree}", QUIET)
+    label(fits, -0.96, 1.7, f"degree {wild.degree}", FIT, dx=8, fontweight=600)
+    label(fits, -1, -1.55, f"degree {tame.degree}, dashed", QUIET, dx=4, fontweight=600)
     sizes = panel(
         figure,
-        630,
-        64,
-        516,
-        360,
+        (630, 64, 516, 360),
         title="Size of each coefficient",
         yscale="log",
         xlabel="Power of $x$",
@@ -73,7 +70,8 @@ def ridge_frames(ridge_path: RidgePath, poly_fits: PolyFits) -> Iterator[Figure]
         (f.power, polynomial.polyval(X, f.coefficients), f.training_error, f.new_error)
         for f in ridge_path.frames
     ]
-    ticks = {power: f"${ridge_path.base}^{{{power}}}$" for power in (-10, -4, 2)}
+    ticks = {power: f"${ridge_path.base}^{{{power}}}$" for power in (-5, 1)}
+    ticks[ridge_path.frames[0].power] = "$0$"
     yield from stepping_fits(poly_fits.x, poly_fits.y, steps, r"$\lambda$", ticks, height=440)
 
 
@@ -81,7 +79,7 @@ def ridge_frames(ridge_path: RidgePath, poly_fits: PolyFits) -> Iterator[Figure]
 def prior_times_likelihood(posterior: Posterior) -> Figure:
     result, theta, figure = posterior, posterior.theta, canvas(BESIDE, 460)
     top = result.product.max()
-    axes = panel(figure, 8, 40, 744, 410, xlim=(theta[0], theta[-1]), ylim=(0, 1.16 * top))
+    axes = panel(figure, (8, 40, 744, 410), xlim=(theta[0], theta[-1]), ylim=(0, 1.16 * top))
     only_x_axis(axes)
     axes.plot(theta, result.prior, color=QUIET, **but(DASHED, linewidth=2.5))
     axes.plot(theta, result.likelihood, color=INK)
@@ -132,17 +130,14 @@ def prior_gallery(priors: Priors) -> Figure:
     for index, (prior, name, penalty) in enumerate(columns):
         left = 44 + 282 * index
         shape = panel(
-            figure, left, 314, 256, 100, title=name, xlim=(-3, 3), ylim=(0, 0.7), xticks=[]
+            figure, (left, 314, 256, 100), title=name, xlim=(-3, 3), ylim=(0, 0.7), xticks=[]
         )
         only_x_axis(shape)
         shape.fill_between(theta, prior.density, color=tint(QUIET, 0.25), linewidth=0)
         shape.plot(theta, prior.density, color=QUIET)
         effect = panel(
             figure,
-            left,
-            40,
-            256,
-            224,
+            (left, 40, 256, 224),
             title=penalty,
             xlim=(-3, 3),
             ylim=(-3, 3),

@@ -32,10 +32,7 @@ def _rows(result: AtOneAge, sets: int, show_truth: bool) -> Figure:
     figure = canvas(BESIDE, HEIGHT + 110)
     axes = panel(
         figure,
-        104,
-        64,
-        630,
-        HEIGHT,
+        (104, 64, 630, HEIGHT),
         xlim=(-0.04 * right, 1.02 * right),
         ylim=(0, HEIGHT),
         xlabel=f"Estimated chance of yes at age {result.age}",
@@ -74,7 +71,7 @@ def _rows(result: AtOneAge, sets: int, show_truth: bool) -> Figure:
     if show_truth:
         axes.axvline(result.rate, **but(TRUTH_LINE, linewidth=3, zorder=0))
         label(axes, result.rate, 40, f"true rate, {result.rate:.0%}", TARGET, dx=12, fontweight=600)
-    key = panel(figure, 0, HEIGHT + 68, BESIDE, 40, xlim=(0, BESIDE), ylim=(-1, 1))
+    key = panel(figure, (0, HEIGHT + 68, BESIDE, 40), xlim=(0, BESIDE), ylim=(-1, 1))
     key.set_axis_off()
     marks = [
         ({"marker": "o", "color": FIT, "markersize": 8}, "one set’s fit", 14),

@@ -19,7 +19,8 @@ def copy(folder: Path) -> Path:
     new(folder, blank=False)
     for name in ("Makefile", "requirements.txt"):
         shutil.copy2(REPOSITORY / name, folder)
-    (folder / ".venv").symlink_to(REPOSITORY / ".venv")
+    for name in (".venv", "scripts"):
+        (folder / name).symlink_to(REPOSITORY / name)
     return folder
 
 

@@ -104,3 +104,14 @@ def test_settings_text_stays_text(course):
         course.slides("monday")["title"]
     )
     assert "<i>" not in course.read("build/index.html") + course.read("build/student/index.html")
+
+
+def test_a_recap_takes_marked_takeaways_first_and_then_the_latest(course):
+    later = "".join(f"::: takeaway\n{letter}\n:::\n" for letter in "ABCDEF")
+    course.edit(TOPIC, "::: takeaway", "::: {.takeaway .recap}")
+    course.edit(TOPIC, "::: question", later + "::: question")
+    course.build()
+    assert (
+        words(course.slides("friday")["recap"].find_class("body")[0])
+        == "Pets have weights. C D E F"
+    )

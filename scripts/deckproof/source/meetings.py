@@ -136,13 +136,12 @@ def plan_meetings(course: Course, topics: list[Topic]) -> list[Plan]:
         opening = meeting.opening
         if opening is None:
             opening = LATER_OPENING if index else FIRST_OPENING
-        takeaways = [text for slide in covered for text in slide.takeaways]
         plans.append(
             Plan(
                 meeting,
                 meeting.title or meeting.name.replace("-", " ").capitalize(),
                 Minutes(opening, opening),
-                takeaways[-RECAP_ITEMS:],
+                _recap(covered),
                 slides[start - 1] if start else None,
                 slides[start:end],
                 slides[end : stops.get("runway", -1) + 1],
@@ -152,6 +151,13 @@ def plan_meetings(course: Course, topics: list[Topic]) -> list[Plan]:
         reached = stops.get("stopped_at", end - 1) + 1
         covered, start = slides[start:reached] or covered, reached
     return plans
+
+
+def _recap(covered: list[Slide]) -> list[str]:
+    """The latest takeaways, in their order. Those marked `.recap` get the places first."""
+    items = [(slide.recap_first, text) for slide in covered for text in slide.takeaways]
+    chosen = sorted(range(len(items)), key=lambda index: items[index][0])[-RECAP_ITEMS:]
+    return [items[index][1] for index in sorted(chosen)]
 
 
 def _stops(
@@ -169,8 +175,7 @@ def _stops(
             if name not in ids:
                 if any(slide.id == name for topic in topics for slide in topic.slides):
                     raise problem(
-                        key,
-                        f"`{name}` is an extra slide, in no meeting. Name the slide before it.",
+                        key, f"`{name}` is an extra slide, in no meeting. Name the slide before it."
                     )
                 raise problem(key, f"no slide has the id `{name}`. {nearest(name, ids)}")
             stops[key] = ids.index(name)

@@ -29,6 +29,7 @@ class Slide:
     block: str = ""
     lines: list[str] = field(default_factory=list)
     takeaways: list[str] = field(default_factory=list)
+    recap_first: bool = False
     places: list[Place] = field(default_factory=list)  # of the heading, then of each line
 
     @property
@@ -76,6 +77,7 @@ def split(lines: list[Line]) -> list[Slide]:
             open_divs.append((_classes(fence[1], line.place), line.place))
             if len(open_divs) == 1 and "takeaway" in open_divs[0][0]:
                 slide.takeaways.append("")
+                slide.recap_first |= "recap" in open_divs[0][0]
             # Pandoc takes a fence that follows a paragraph for text.
             slide.lines += ["", line.text]
             slide.places += [line.place] * 2
