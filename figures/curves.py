@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -38,10 +37,8 @@ def fit_panel(figure: Figure, width: int, height: int = 402, title: str = "") ->
         xlabel="$x$",
     )
     axes.plot(X, poly.truth(X), **TRUTH_LINE, zorder=3)
-    axes.plot(
-        [0.3, 0.3], [-0.8, poly.truth(np.array([0.3]))[0] - 0.06], color=TARGET, linewidth=0.8
-    )
-    label(axes, 0.3, -0.8, "the truth $f$", TARGET, dy=-4)
+    axes.plot([-0.2, 0], [-1.7, -1.7], **TRUTH_LINE)
+    label(axes, 0, -1.7, "the truth $f$", TARGET, dx=10)
     return axes
 
 

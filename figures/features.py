@@ -16,7 +16,7 @@ def outcomes(calls: pd.DataFrame) -> Ints:
 
 
 def encoder(calls: pd.DataFrame, with_duration: bool = False) -> ColumnTransformer:
-    """Fitted to these calls: numbers are standardised, and categories become 0-or-1 columns."""
+    """Fitted to these calls: numbers are standardized, and categories become 0-or-1 columns."""
     inputs = calls.drop(columns=["y"] if with_duration else KNOWN_AFTER_THE_CALL)
     numeric = make_column_selector(dtype_include="number")(inputs)
     categories = [name for name in inputs if name not in numeric]

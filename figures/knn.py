@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from figures.arrays import Floats, Ints
 
 GRID = 1024  # inputs are rounded to this fraction of a unit, which makes all distances exact
-QUERIES_AT_ONCE = 64
+QUERIES_AT_ONCE = 128
 THRESHOLD = 0.5
 
 

@@ -14,7 +14,7 @@ from sklearn.preprocessing import scale
 from deckproof import experiment
 from figures.arrays import Floats
 from figures.features import encoder, outcomes
-from figures.penalised import logistic_l1, logistic_l2
+from figures.penalized import logistic_l1, logistic_l2
 
 PATH_SIZE = 2000
 L2_STRENGTHS, L1_STRENGTHS, QUOTED_STRENGTH = (

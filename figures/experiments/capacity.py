@@ -10,7 +10,7 @@ from sklearn.linear_model import LinearRegression
 from deckproof import experiment
 from figures import polynomials as poly
 from figures.arrays import Floats, Ints
-from figures.penalised import logistic_l2
+from figures.penalized import logistic_l2
 
 UNITS = [3, 8, 30]
 SIZE = 30

@@ -9,7 +9,7 @@ from deckproof import experiment
 from figures import polynomials as poly
 from figures.arrays import Floats
 from figures.experiments.capacity import PolyFits
-from figures.penalised import ridge
+from figures.penalized import ridge
 
 BASE, POWERS, KEY_POWERS = 10, [-10, -8, -6, -4, -3, -2, -1, 0, 1, 2, 3], [-1, 3]
 OBSERVED, NOISE_SD, PRIOR_SD = np.array([0.9, 3.1, 1.4, 2.6]), 1.5, 0.8
@@ -62,7 +62,7 @@ class RidgePath:
 
 @experiment
 def ridge_path(poly_fits: PolyFits, coefficients: Coefficients) -> RidgePath:
-    """On monomials: penalising Legendre coefficients would leave the fit wiggly."""
+    """On monomials: penalizing Legendre coefficients would leave the fit wiggly."""
     x, y, degree = poly_fits.x, poly_fits.y, poly_fits.loose.degree
 
     def frame(power: int, theta: Floats, is_zero: bool = False) -> RidgeFit:

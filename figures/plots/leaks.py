@@ -64,7 +64,7 @@ def two_pipelines(noise_selection: NoiseSelection) -> Figure:
     ]
     for index, (verdict, colour, errors, steps) in enumerate(rows):
         top, left, boxes = 52 + 176 * index, 0, []
-        label(flow, 0, top, verdict, colour, dx=2, dy=8, fontsize=20, fontweight=600)
+        label(flow, 0, top, verdict, dx=2, dy=8, fontsize=20, fontweight=600)
         for title, detail, shade in steps:
             width = 230 if title == picking else 150
             boxes.append(box(flow, Box(left, top, width, 96), title, detail, shade))

@@ -104,9 +104,7 @@ def winners_gap(optimism: Optimism) -> Figure:
     both.fill_between(sizes, most.score, most.error, color=tint(HELD), linewidth=0)
     both.plot(sizes, most.error, "s-", color=INK)
     both.plot(sizes, most.score, "o-", color=HELD)
-    label(
-        both, sizes[2], most.error[2], "its error on all validation rows", dx=-70, ha="left", dy=8
-    )
+    label(both, sizes[1], most.error[1], "its error on all validation rows", dx=4, dy=10)
     label(both, sizes[1], most.score[1], "the score it won with", HELD, dx=12, dy=-4)
     low, high = np.floor(most.score.min() * 200) / 200, np.ceil(most.error.max() * 200 + 0.3) / 200
     percent(both.yaxis, np.arange(low, high + 1e-9, 0.005), decimals=1)

@@ -39,7 +39,7 @@ def coefficient_sizes(coefficients: Coefficients, poly_fits: PolyFits) -> Figure
     )
     fits.plot(X, polynomial.polyval(X, wild.coefficients), color=FIT)
     label(fits, -0.96, 1.7, f"degree {wild.degree}", FIT, dx=8, fontweight=600)
-    label(fits, -1, -1.55, f"degree {tame.degree}, dashed", QUIET, dx=4, fontweight=600)
+    label(fits, -1, -1.5, f"degree {tame.degree}", QUIET, dx=4, fontweight=600)
     sizes = panel(
         figure,
         (630, 64, 516, 360),
@@ -58,8 +58,8 @@ def coefficient_sizes(coefficients: Coefficients, poly_fits: PolyFits) -> Figure
         markersize=10,
         linestyle="",
     )
-    label(sizes, 0, 3e5, f"bars: degree {wild.degree}", FIT, dx=-8, ha="left", fontweight=600)
-    label(sizes, 0, 6e4, f"squares: degree {tame.degree}", QUIET, dx=-8, ha="left", fontweight=600)
+    label(sizes, 0, 6e5, f"bars: degree {wild.degree}", FIT, dx=-8, ha="left", fontweight=600)
+    label(sizes, 0, 9e4, f"squares: degree {tame.degree}", QUIET, dx=-8, ha="left", fontweight=600)
     plain_ticks(sizes.yaxis, [1, 1000, 1_000_000])
     return figure
 

@@ -102,7 +102,7 @@ def previews(ours: Path, peer: Path, quarto: str) -> Iterator[Row]:
         program = find_browser(playwright.chromium.executable_path, print)
         browser = playwright.chromium.launch(executable_path=program, args=OFFLINE)
         sides = []
-        for command, folder, file in servers:
+        for (command, folder, file), path in zip(servers, ["", "lecture.html"], strict=True):
             with socket.create_server(("127.0.0.1", 0)) as free:
                 port = free.getsockname()[1]
             stack.enter_context(running([*command, "--port", str(port)], folder))
@@ -112,7 +112,7 @@ def previews(ours: Path, peer: Path, quarto: str) -> Iterator[Row]:
                         break
                 time.sleep(0.2)
             page = browser.new_page()
-            page.goto(f"http://127.0.0.1:{port}/")
+            page.goto(f"http://127.0.0.1:{port}/{path}")
             page.wait_for_function("window.Reveal?.isReady()", timeout=120_000)
             page.evaluate("location.hash = '#/spread'")
             sides.append(partial(save_to_screen, page, folder / file))

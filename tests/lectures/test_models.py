@@ -13,7 +13,7 @@ from sklearn.linear_model import Lasso, LinearRegression
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsRegressor
 
-from figures import knn, penalised, polynomials
+from figures import knn, penalized, polynomials
 from figures.experiments.age_alone import score
 from figures.experiments.bank import AgeTable
 from figures.experiments.decomposition import mean_fit
@@ -109,16 +109,16 @@ def test_ridge_is_the_gaussian_posteriors_mode(sample):
     (x, y), sigma, tau = sample, 1.5, 0.2
     design = np.column_stack([np.ones(len(x)), x])
     precision = design.T @ design / sigma**2 + np.diag([0, *[1 / tau**2] * 5])
-    model = penalised.ridge(sigma**2 / tau**2).fit(x, y)
+    model = penalized.ridge(sigma**2 / tau**2).fit(x, y)
     assert [model.intercept_, *model.coef_] == approx(
         np.linalg.solve(precision, design.T @ y / sigma**2)
     )
 
 
 @pytest.mark.parametrize("strength", [0.5, 6.0])
-def test_each_solver_minimises_summed_loss_plus_lambda_times_its_penalty(sample, strength):
+def test_each_solver_minimizes_summed_loss_plus_lambda_times_its_penalty(sample, strength):
     x, y = sample
-    l2, l1 = (make(strength).fit(x, y) for make in (penalised.logistic_l2, penalised.logistic_l1))
+    l2, l1 = (make(strength).fit(x, y) for make in (penalized.logistic_l2, penalized.logistic_l1))
     lasso = Lasso(alpha=strength / (2 * len(y)), tol=1e-12).fit(x, y)  # as the notes have it
     residuals = y - l2.predict_proba(x)[:, 1]
     assert [residuals.sum(), *x.T @ residuals] == approx([0, *2 * strength * l2.coef_[0]], abs=1e-5)

@@ -7,7 +7,7 @@ from pytest import approx
 from figures.experiments import decomposition
 from figures.experiments.bank_penalties import losses
 from figures.features import encoder, outcomes
-from figures.penalised import logistic_l1
+from figures.penalized import logistic_l1
 from lab import bank, result, run
 
 
@@ -68,7 +68,7 @@ def test_the_winners_optimism():
 
 
 def test_log_losses_on_four_hundred_rows():
-    """One sample's nearly unpenalised loss is erratic, so this takes the median of several."""
+    """One sample's nearly unpenalized loss is erratic, so this takes the median of several."""
     from sklearn.metrics import log_loss
 
     rows = []

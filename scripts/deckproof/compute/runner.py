@@ -55,12 +55,17 @@ class Runner:
             elif name in self.catalog.tasks and name not in {*self.results, *self._frames, *busy}:
                 self._waiting[name] = self.catalog.tasks[name]
         experiments = {name for name in needed if name in self.catalog.experiments}
-        self._start_ready("experiment")
+        # The head of the longest chain of experiments goes first, and plots fill idle time.
+        chain = dict.fromkeys(experiments, 1)
+        for name in (name for name in reversed(needed) if name in experiments):
+            for given in experiments.intersection(self.catalog.tasks[name].inputs):
+                chain[given] = max(chain[given], chain[name] + 1)
+        self._waiting = dict(sorted(self._waiting.items(), key=lambda item: -chain.get(item[0], 0)))
+        self._start_ready(self._workers)
         while not experiments <= self.results.keys():
-            self._start_ready("plot", only_idle_workers=True)
             self._finish_one()
-            self._start_ready("experiment")
-        self._start_ready("plot")
+            self._start_ready(self._workers)
+        self._start_ready(len(self.catalog.tasks))
 
     def frames(self, name: str) -> list[str]:
         """A plot's SVGs: one, or one for each frame of a slider."""
@@ -72,11 +77,10 @@ class Runner:
             raise frames
         return frames
 
-    def _start_ready(self, kind: str, only_idle_workers: bool = False) -> None:
-        for task in [task for task in self._waiting.values() if task.kind == kind]:
-            if only_idle_workers and len(self._running) >= self._workers:
-                return
-            if all(name in self.results for name in task.inputs if name in self.catalog.tasks):
+    def _start_ready(self, most_at_once: int) -> None:
+        for task in list(self._waiting.values()):
+            ready = all(name in self.results for name in task.inputs if name in self.catalog.tasks)
+            if ready and len(self._running) < most_at_once:
                 del self._waiting[task.name]
                 self._start(task)
 

@@ -1,6 +1,6 @@
 """scikit-learn's estimators, set by the λ of the slides: summed loss + λ × penalty.
 
-The intercept is never penalised.
+The intercept is never penalized.
 """
 
 from sklearn.linear_model import LogisticRegression, Ridge
