@@ -50,13 +50,13 @@ def two_pipelines(noise_selection: NoiseSelection) -> Figure:
     )
     rows = [
         (
-            "Wrong",
+            "Wrong order",
             LEAK,
             result.before_split,
             [(picking, "using all rows", LEAK), splitting, fitting],
         ),
         (
-            "Right",
+            "Right order",
             HELD,
             result.after_split,
             [splitting, (picking, "using training rows", FIT), fitting],

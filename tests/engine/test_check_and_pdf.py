@@ -85,6 +85,11 @@ def test_handouts_and_booklets(has_browser, course):
         assert private in booklet
         assert private not in handout
     assert "\\" not in handout
+    sizes = {}
+    PdfReader(course.root / "build/instructor/monday.pdf").pages[2].extract_text(
+        visitor_text=lambda text, matrix, _, font, size: sizes.update({text.strip(): size})
+    )
+    assert sizes["3–4 min"] == 26  # short notes are printed at full size
     assert "HIDDEN" in text["friday", "student"]
     assert [f"power is {n}" in text["second", "student"] for n in (1, 2, 3, 4)] == [
         True,

@@ -70,7 +70,7 @@ def _numbers(name: str, texts: list[str], codes: np.ndarray, spec: Dataset) -> n
     text = texts[odd[0]]
     if not DRESSED.fullmatch(text):
         fix = f'If it marks a missing value, set `missing: ["{text}"]`'
-    elif re.search(r"\d[.,'\s]\d", text):
+    elif re.fullmatch(r"[-+−]?[\d.,'\s]+", text):
         fix = 'Say how numbers are written, with `decimal: ","` or `thousands: ","` or the like'
     else:
         fix = "Write plain numbers in the file"

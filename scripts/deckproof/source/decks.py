@@ -50,10 +50,8 @@ def meeting_deck(course: Course, plan: Plan) -> Deck:
     )
     share = plan.opening.most / plan.opening_slides
     opening = f"**Opening** · aim to leave slide {plan.opening_slides} at **{plan.opening} min**."
-    agenda = " · ".join(block.name for block in plan.blocks[1:] if not block.spare)
-    title = _title_slide(
-        course, plan.title, "" if agenda == plan.title else agenda, meeting.date or settings.date
-    )
+    subtitle = " · ".join(topic for topic in plan.topics if topic != plan.title)
+    title = _title_slide(course, plan.title, subtitle, meeting.date or settings.date)
     entries = [(title, share, f"{opening}\n\n{_plan_notes(plan)}")]
     if plan.recap:
         advice = "Ask the class to finish each sentence before you read it."

@@ -44,6 +44,7 @@ class Block:
 class Plan:
     meeting: Meeting
     title: str
+    topics: list[str]  # their titles
     opening: Minutes
     recap: list[str]
     repeated: Slide | None
@@ -140,6 +141,7 @@ def plan_meetings(course: Course, topics: list[Topic]) -> list[Plan]:
             Plan(
                 meeting,
                 meeting.title or meeting.name.replace("-", " ").capitalize(),
+                [t.title for t in topics if any(s in t.slides for s in slides[start:end])],
                 Minutes(opening, opening),
                 _recap(covered),
                 slides[start - 1] if start else None,

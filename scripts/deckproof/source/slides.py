@@ -13,6 +13,7 @@ RESERVED_IDS = ("title", "recap")
 PRIVATE = ("notes", "answer")
 LAYOUTS = (*PRIVATE, "question", "derivation", "takeaway")
 _OTHER_NAMES = {"speaker": "notes", "solution": "answer"}
+_AS_TYPED = str.maketrans("“”\u00a0", '"" ')  # undoes a word processor
 _FENCE = re.compile(r"\s*:{3,}\s*(.*?)[\s:]*")
 _HEADING = re.compile(r" {0,3}##\s+(.*?)\s*(?:\{([^{}]*)\})?[\s#]*")
 _BREAK = re.compile(r"#\s.*|(?:[-*_] *){3,}|=+\s*")
@@ -96,7 +97,7 @@ def _start_slide(line: Line) -> Slide:
     if not (heading and shaped and shaped[2]):
         raise Problem("give this slide an id and its minutes: `{#id minutes=3}`.", line.place)
     try:
-        words = shlex.split(re.sub("[“”]", '"', heading[2] or ""))
+        words = shlex.split((heading[2] or "").translate(_AS_TYPED))
     except ValueError:
         raise Problem("a quotation mark in this heading is never closed.", line.place) from None
     slide, minutes = Slide("", heading[1], places=[line.place]), None
