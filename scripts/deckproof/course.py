@@ -36,6 +36,7 @@ def _inside_folder(name: str) -> str:
 
 def _encoding(name: str) -> str:
     try:
+        "".encode(name)
         return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
     except LookupError:
         raise ValueError("must name an encoding, such as cp1252 or utf-16") from None
@@ -90,8 +91,8 @@ Datasets = dict[Annotated[str, AfterValidator(_argument_name)], Dataset]
 def require_course(root: Path) -> None:
     if not (root / SETTINGS).is_file():
         raise Problem(
-            f"there is no {SETTINGS} here. Go to a course's folder, or start one with "
-            "`deckproof new DIR`."
+            f"there is no {SETTINGS} here. Go to a course's folder, or start one with `deckproof "
+            f"new DIR`."
         )
 
 

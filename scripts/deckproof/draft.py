@@ -20,6 +20,7 @@ from deckproof.source import numerals
 from deckproof.source.decks import Deck, meeting_deck, topic_deck
 from deckproof.source.helpers import plot_file
 from deckproof.source.meetings import Plan, plan_meetings
+from deckproof.source.slides import Slide
 from deckproof.source.topics import Topic, read_topics
 from deckproof.tools import Say, find_tools
 
@@ -51,6 +52,10 @@ class Draft:
     @cached_property
     def embedder(self) -> Embedder:
         return Embedder(self.course.root, self.plots)
+
+    def finished(self, topic: Topic) -> list[tuple[Slide, "Finished"]]:
+        """Each of a topic's own slides, with its finished form."""
+        return list(zip(topic.slides, self.slides[topic.name][1:], strict=True))
 
     @property
     def remarks(self) -> list[str]:

@@ -58,7 +58,9 @@ def nearest(name: str, known: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     choices = sorted(set(known))
-    if close := get_close_matches(name, choices, n=1):
+    if close := get_close_matches(name, choices, n=1) or get_close_matches(
+        name.lower(), choices, n=1
+    ):
         return f"Did you mean `{close[0]}`?"
     if not choices:
         return "There are none yet."

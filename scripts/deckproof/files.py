@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from functools import cache
 from pathlib import Path
 
@@ -30,13 +31,11 @@ def file_digest(path: Path) -> str | None:
 
 def files_under(folder: Path) -> list[Path]:
     """The files below a folder, less the hidden ones and what editors and Python leave behind."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if not any(p.startswith((".", "#", "__pycache__")) for p in path.relative_to(folder).parts)
-        and not path.name.endswith("~")
-        and path.is_file()
-    )
+    found = []
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
+        found += [Path(parent, name) for name in names if name[0] not in ".#" and name[-1] != "~"]
+    return sorted(found)
 
 
 @cache

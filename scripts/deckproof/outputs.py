@@ -1,7 +1,6 @@
 """The files of `build/`, made from a draft."""
 
 import json
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -28,13 +27,13 @@ def deck_files(draft: Draft) -> dict[str, bytes]:
     return files
 
 
-def course_pages(draft: Draft, extras: Iterable[str]) -> dict[str, bytes]:
+def index_pages(draft: Draft, extras: set[str]) -> dict[str, bytes]:
     """`extras` are the PDFs and contact sheets that there are to link to."""
-    return {
-        FRONT: front_page(draft, set(extras)),
-        STUDENT_INDEX: student_index(draft),
-        REVIEW: review_page(draft),
-    }
+    return {FRONT: front_page(draft, extras), STUDENT_INDEX: student_index(draft, extras)}
+
+
+def course_pages(draft: Draft, extras: set[str]) -> dict[str, bytes]:
+    return index_pages(draft, extras) | {REVIEW: review_page(draft)}
 
 
 def numbers(draft: Draft) -> list[dict[str, Any]]:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+RECORD = "data/results"
 FRONT = "build/index.html"
 STUDENT_INDEX = "build/student/index.html"
 REVIEW = "build/review/index.html"

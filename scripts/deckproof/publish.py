@@ -38,6 +38,10 @@ def made(root: Path) -> set[str]:
     return {n for n in text.split("\n") if n.startswith("build/") and ".." not in n.split("/")}
 
 
+def present(root: Path) -> set[str]:
+    return {name for name in made(root) if (root / name).is_file()}
+
+
 def publish(
     root: Path, files: dict[str, bytes], keep: Callable[[str], bool] = lambda _: True
 ) -> None:
@@ -46,8 +50,7 @@ def publish(
     ours = {name for name in files if name.startswith("build/")}
     stale = {name for name in earlier - ours if not keep(name)}
     _replace(root, {MADE: _listing(earlier | ours)})
-    _replace(root, files)
-    _remove(root, stale)
+    _replace(root, files, stale)
     _replace(root, {MADE: _listing((earlier | ours) - stale)})
 
 
@@ -67,13 +70,15 @@ def _part(path: Path) -> Path:
     return path.with_name(f".{path.name}.part")
 
 
-def _replace(root: Path, files: dict[str, bytes]) -> None:
-    """Every file is written out in full before the first one takes its place."""
+def _replace(root: Path, files: dict[str, bytes], stale: Iterable[str] = ()) -> None:
+    """Every file is written out in full before the first one takes its place. What is stale goes
+    first, since afterwards nothing would show that it is."""
     changed = [name for name, content in files.items() if not is_on_disk(root, name, content)]
     try:
         for name in changed:
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             _part(root / name).write_bytes(files[name])
+        _remove(root, stale)
         for name in changed:
             _part(root / name).replace(root / name)
     finally:

@@ -7,6 +7,7 @@ from typing import TypedDict
 
 from deckproof.cache import Cache
 from deckproof.files import digest, engine_digest, file_digest, files_under, library_versions
+from deckproof.paths import RECORD
 
 SWITCHES = ("DECKPROOF_DATA_DIR", "DECKPROOF_OFFLINE", "DECKPROOF_QUARTO")
 Digests = dict[str, str | None]
@@ -40,6 +41,18 @@ def digests(root: Path, names: Iterable[str]) -> Digests:
 
 def save(cache: Cache, only: str | None, stamp: Stamp) -> None:
     cache.put(digest("stamp", only), stamp)
+
+
+def forget_whole_build(cache: Cache) -> None:
+    cache.put(digest("stamp", None), None)
+
+
+def outputs_unchanged(root: Path, done: Stamp) -> bool:
+    return digests(root, [*done["outputs"], *record_files(root)]) == done["outputs"]
+
+
+def record_files(root: Path) -> list[str]:
+    return [f"{RECORD}/{path.name}" for path in (root / RECORD).glob("*.json")]
 
 
 def with_same_inputs(root: Path, cache: Cache, only: str | None, sources: str) -> Stamp | None:

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 import yaml
 from pydantic import TypeAdapter, ValidationError
 
-from deckproof.errors import Place, Problem, nearest, stop_on
+from deckproof.errors import Place, Problem, nearest
 
 T = TypeVar("T")
 Keys = tuple[str | int, ...]
@@ -33,8 +33,8 @@ def load(text: str, file: str, model: type[T]) -> Document[T]:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         raise Problem(
-            f"this is not valid YAML: {error.problem}. Indent with spaces, and put quotes "
-            "around text that holds a colon.",
+            f"this is not valid YAML: {error.problem}. Indent with spaces, and put quotes around "
+            f"text that holds a colon.",
             Place(file, mark.line + 1 if mark else 0),
         ) from None
     except (yaml.YAMLError, RecursionError) as error:
@@ -48,8 +48,8 @@ def load(text: str, file: str, model: type[T]) -> Document[T]:
         known = [key for part in parts for key in part.get("properties", {})]
         # A misspelt key also leaves the right one missing; the misspelling is the cause.
         faults = [e for e in error.errors() if e["type"] == "extra_forbidden"] or error.errors()
-        stop_on([Problem(_explain(e, known), _place(file, lines, e["loc"])) for e in faults])
-        raise
+        first, *more = (Problem(_explain(e, known), _place(file, lines, e["loc"])) for e in faults)
+        raise Problem(first.message, first.place, more) from None
 
 
 def _place(file: str, lines: dict[Keys, int], keys: Keys) -> Place:

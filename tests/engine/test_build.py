@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from deckproof.compute import record
 from support import SETTINGS, TOPIC, Course
 
 
@@ -101,15 +102,10 @@ def test_building_one_deck_leaves_the_others(course):
     assert "Did you mean `second`?" in course.refusal("secnod")
 
 
-def test_the_record_ignores_float_noise_and_drops_dead_experiments(course):
-    before = json.loads(course.read("data/results/dice.json"))
-    course.edit("figures/dice.py", "rng.random()", "rng.random() + 1e-13")
+def test_the_record_drops_dead_experiments_and_keeps_other_files(course):
     course.write("data/results/gone.json", course.read("data/results/stats.json"))
     course.write("data/results/mine.json", "{}")
     course.build()
-    after = json.loads(course.read("data/results/dice.json"))
-    assert after["result"] == before["result"]
-    assert after["origin"] != before["origin"]
     assert {p.stem for p in (course.root / "data/results").iterdir()} == {"dice", "mine", "stats"}
 
 
@@ -150,3 +146,47 @@ def late(early) -> Late:
         "<% for k, v in early.by_name.items() %><< k >>=<< v.power >><% endfor %>"
     )
     assert "11 a b=3" in slide.text_content()
+
+
+@pytest.mark.parametrize(
+    ("code", "value", "rewritten"),
+    [
+        ("same", {"a": 0.5 + 1e-13, "p": 3e-16}, False),
+        ("same", {"a": 0.5001, "p": 3e-16}, True),
+        ("same", {"p": 3e-16, "a": 0.5}, True),
+        ("edited", {"a": 0.5, "p": 8e-40}, True),
+    ],
+)
+def test_the_record_ignores_float_noise_and_nothing_else(tmp_path, code, value, rewritten):
+    def updates(code, value):
+        return record.updates(tmp_path, {"x": record.Result("x", {"code": code}, value)})
+
+    Course(tmp_path).write(*updates("same", {"a": 0.5, "p": 3e-16}).popitem())
+    written = [json.loads(text)["result"] for text in updates(code, value).values()]
+    assert written == [value] * rewritten
+
+
+def test_an_image_behind_a_linked_folder_is_watched(course, tmp_path):
+    outside = Course(tmp_path / "images")
+    (course.root / "deck/images").symlink_to(outside.root)
+    course.scratch("![A blank](../images/a.svg)")
+    sources = []
+    for width in (1, 2):
+        outside.write("a.svg", f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}"/>')
+        course.build()
+        sources.append(course.slides("scratch")["scratch"].find(".//img").get("src"))
+    assert sources[0] != sources[1]
+
+
+@pytest.mark.parametrize(
+    ("file", "reading"),
+    [
+        ("inputs/n.json", "open('inputs/n.json')"),
+        ("n.db", "__import__('sqlite3').connect('n.db')"),
+        ("lib/n.py", "__import__('sys').path.append('lib') or __import__('n')"),
+    ],
+)
+def test_no_input_gets_past_the_cache(course, file, reading):
+    course.write(file, "")
+    course.edit("figures/units.py", "return", f"{reading}; return")
+    assert "would go unnoticed" in course.refusal()

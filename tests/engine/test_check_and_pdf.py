@@ -104,6 +104,16 @@ def test_handouts_and_booklets(has_browser, course):
     assert 'href="student/monday.pdf"' in course.read("build/index.html")
 
 
+def test_a_handout_never_keeps_answers_released_for_one_deck_only(has_browser, course):
+    course.edit(SETTINGS, "seed: 3", "seed: 3\nrelease_answers: [first]")
+    course.build("first")
+    course.edit(SETTINGS, "\nrelease_answers: [first]", "")
+    assert course.run("pdf").returncode == 0
+    pages = PdfReader(course.root / "build/student/first.pdf").pages
+    assert "HIDDEN" not in "".join(page.extract_text() for page in pages)
+    assert 'href="first.pdf"' in course.read("build/student/index.html")
+
+
 def test_without_a_browser_it_says_what_to_install(monkeypatch):
     fetches = []
     monkeypatch.delenv("DECKPROOF_BROWSER", raising=False)

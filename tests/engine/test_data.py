@@ -121,6 +121,12 @@ def test_offline_a_record_that_does_not_fit_is_never_used(remote, file, old, new
     assert f"put it at {RAW}" in refusal
 
 
+def test_a_build_off_the_record_verifies_once_the_data_arrive(remote):
+    remote.build()
+    remote.write(RAW, remote.table)
+    assert verify(remote.root, print).startswith("Verified")
+
+
 def test_with_the_data_the_record_is_no_source(remote, monkeypatch):
     remote.build()
     remote.write("elsewhere/pets.csv", remote.table.replace(",", "\t"))

@@ -19,6 +19,10 @@ from support import SCRATCH, TOPIC
         ("$\\frac{3}{n}$", "3"),
         ("$\\underbrace{x}_{\\text{40 calls}}$", "40"),
         ("$<< stats.count >>0$", "0"),
+        ("[It was 45% there, see @almanac]", "45%"),
+        ("If n<p in 45 cases and n>p.", "45"),
+        ("The training set, Train (1647).", "1647"),
+        ("$\\underbrace{a}_{41188}$", "41188"),
         ("Only 1 was left.", "1"),
         ("With k=5 it works.", "5"),
         ("It is 10x faster.", "10"),
@@ -55,6 +59,7 @@ def test_structure_names_and_small_math_pass(course):
         r"""
 1. L2 and L1 penalties, 0–1 loss, 0-1 error, F1, CIFAR-10, a 3D plot, `x[10]`, euribor3m.
 2. As in Lecture 3, Breiman (2001), (Hastie et al., 2009) and [@almanac, p. 12].
+   Section 2.2, Theorem 1, class 0, Hastie et al., 2009. $\{0,1\}$, $N(0,1)$, $\sqrt[3]{x}$.
 3. [A link](https://example.org/2024/10) <https://example.org/7> H~2~O x^3^ m² &#8212;
 
 ::: {.small style="width: 40%"}

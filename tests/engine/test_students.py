@@ -38,6 +38,7 @@ def test_answers_are_released_deck_by_deck_and_can_be_withdrawn(course):
 
 def test_a_takeaway_inside_an_answer_stays_out_of_the_recap(course):
     course.edit(TOPIC, "HIDDEN answer", "::: takeaway\nHIDDEN answer\n:::")
+    course.edit(TOPIC, "::: question", "::: {.takeaway .answer}\nHIDDEN\n:::\n::: question")
     course.build()
     assert "HIDDEN" not in "".join(student_files(course).values())
 
@@ -50,7 +51,8 @@ def test_a_takeaway_inside_an_answer_stays_out_of_the_recap(course):
         "Shown\n\n:::notes\nSECRET\n:::  \n",
         "Shown\n\n:::: notes ::::\nSECRET\n::::",
         "Shown\n\n::: notes\n### SECRET heading\n\n---\n\nSECRET\n:::",
-        'Shown\n\n<aside class="notes">SECRET</aside>',
+        "Shown [text^[SECRET]]{.answer}",
+        "Shown\n\n::: {.answer .aside}\nSECRET\n:::",
         "Shown [SECRET]{.notes} [SECRET]{.answer}",
         "::: columns\n::: column\nShown\n\n::: notes\nSECRET\n:::\n:::\n:::",
     ],
@@ -75,6 +77,38 @@ def test_notes_are_private_however_they_are_written(course, text):
 )
 def test_a_near_miss_stops_rather_than_leaks(course, opening):
     assert course.refusal_of(f"{opening}\nSECRET\n:::").startswith(f"{SCRATCH}:3: ")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "::: {#notes}\nSECRET\n:::",
+        "::: solutions\nSECRET\n:::",
+        "::: hidden\nSECRET\n:::",
+        "[SECRET]{.note}",
+        "[Yes]{.corect}",
+        "[Yes] {.correct}",
+        "[Yes]{correct}",
+        "{# SECRET #}",
+        '<aside class="notes">SECRET</aside>',
+        "$\\htmlClass{answer}{x}$",
+        "## SECRET {#whole minutes=1 .answer}",
+    ],
+)
+def test_other_ways_to_mean_private_stop_too(course, text):
+    assert course.refusal_of(text).startswith(f"{SCRATCH}:3: ")
+
+
+def test_a_ticked_option_stops(course):
+    assert "would see this tick" in course.refusal_of("::: question\n- [x] Yes\n- [ ] No\n:::")
+
+
+def test_footnote_labels_belong_to_their_slide(course):
+    course.edit(TOPIC, "Only in the topic.", "Text.[^1]\n\n[^1]: Public.")
+    course.scratch("::: notes\nText.[^1]\n\n[^1]: SECRET\n:::")
+    course.build()
+    assert "Public." in student_files(course)["first.html"]
+    assert "SECRET" not in "".join(student_files(course).values())
 
 
 def test_unbalanced_notes_stop(course):

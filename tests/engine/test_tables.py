@@ -83,9 +83,14 @@ def test_the_named_setting_resolves_it(read, content, line, advice, settings):
         (CLEAN + "Total,3.75,1203,\n", "t.csv:4: this row is a total"),
         (CLEAN.replace("2.25", "NA"), 't.csv:3: .*missing: \\["NA"\\]'),
         (CLEAN.replace("2.25", "12%"), "t.csv:3: .*not a plain number"),
-        (CLEAN.replace("size", "name"), "t.csv:1: every column needs a name"),
+        (CLEAN.replace("size", "name"), "t.csv:1: column 2 needs a name"),
         ("a;b\nx;1.200\ny;950\n", "t.csv:2: .*a fraction or thousands"),
         ("1,2\n3,4\n", "Add a row of column names"),
+        ("mode,minutes\nbike,18\nbus,22\nTotal,40\n", "t.csv:4: this row is a total"),
+        ("cat,4.5,yes\ndog,20,no\n", "Add a row of column names"),
+        ("Pets, in spring\nkind,weight\ncat,4\ndog,9\n", "t.csv:2: .*skip_rows: 1"),
+        ("Title\nregion,2019,2020\nnorth,1,2\n", "skip_rows: 1"),
+        ("a\tb\nx\t1.234\n", "a fraction or thousands"),
         ("a,b\n", "no rows"),
         ("", "no rows"),
     ],
@@ -104,6 +109,8 @@ def test_nothing_is_retyped_on_a_guess(read):
         ["12", "None", "2020-01-03"],
     ]
     assert table[["gap", "mark"]].fillna(-1).to_numpy().tolist() == [[-1, -1], [2, 5]]
+    assert read("a,b\nNA,1\n", missing=["NA"], text=["a"])["a"].tolist() == ["NA"]
+    assert read("a,b\n12345678901234567,1\n,2\n")["a"].tolist() == ["12345678901234567", ""]
     assert read("height\n170\n180\n")["height"].tolist() == [170, 180]
     assert read("a,b\n1,2\n", text=["a"]).iloc[0].tolist() == ["1", 2]
 

@@ -172,6 +172,12 @@ def test_includes_images_citations_and_macros(course):
         ("---", "start every slide with"),
         ("```{python}\nx\n```", "code cells do not run"),
         ("{{< include other.qmd >}}", "only the `meta` shortcode"),
+        ("{{ stats.count }}", "templates here use `<< value >>`"),
+        ("When n << m it's fine.", "<% raw %>"),
+        ("<< stats.mean | fixed(1) | replace('.', ',') >>", "cannot change a number"),
+        ("[site]: https://example.org", "write each link in place"),
+        ("Text.[^far]", "define `[^far]` on this slide"),
+        ("\\(x\\)", "TeX is outside math"),
         ("<!-- open", "never closed"),
     ],
 )
@@ -189,6 +195,24 @@ def test_lines_stay_true_after_loops_figures_and_comments(course):
         '<< figure("kinds",\n alt="Bars") >>\n\n$$\nx +\n\\nosuch\n$$'
     )
     assert refusal.startswith(f"{SCRATCH}:13: bad TeX")
+
+
+def test_text_can_be_filtered_compared_and_zipped(course):
+    slide = course.slide_with(
+        "<% for kind, frame in zip(stats.kinds[:3] | sort, dice.frames) if kind != 'dog' %>"
+        "<< kind | replace('c', 'b') | title >> << frame.power >>. <% endfor %>"
+    )
+    assert words(body(slide)) == "Bat 1. Bat 2."
+
+
+def test_a_negative_base_is_bracketed(course):
+    course.edit("figures/dice.py", "SIDES = 6", "SIDES = -3")
+    assert words(body(course.slide_with("$<< dice.sides >>^2$"))) == "(−3)2"
+
+
+def test_options_run_into_the_prompt_are_noticed(course):
+    refusal = course.refusal_of("::: question\nWhich?\na. One\nb. Other\n:::")
+    assert refusal == f"{SCRATCH}:5: put a blank line before the first option."
 
 
 def test_a_number_dropped_by_a_table_is_noticed(course):

@@ -71,6 +71,11 @@ def test_a_result_that_the_cache_hides(course):
     assert "dice.draw is" in mismatches(course)
 
 
+def test_a_stale_review_page(course):
+    course.edit("build/review/index.html", ">40,000<", ">40,001<")
+    assert "build/review/index.html: missing or stale" in mismatches(course)
+
+
 def test_stale_and_missing_builds(course):
     course.edit(TOPIC, "They weigh", "They carry")
     assert "They carry" in mismatches(course)

@@ -17,7 +17,7 @@ def build(root: Path, say: Say, only: str | None = None) -> None:
     cache = Cache(root / FOLDER)
     sources = stamp.sources_digest(root)
     done = stamp.with_same_inputs(root, cache, only, sources)
-    unchanged = done and stamp.digests(root, done["outputs"]) == done["outputs"]
+    unchanged = done and stamp.outputs_unchanged(root, done)
     if not done or not unchanged:
         from deckproof.course import require_course
 
@@ -30,23 +30,23 @@ def build(root: Path, say: Say, only: str | None = None) -> None:
     say(f"{'Nothing has changed' if unchanged else 'Built'}. Open {page}")
 
 
-def build_if_edited(root: Path, say: Say) -> None:
-    """For the commands that look at built files: those stay as they are unless out of date."""
-    done = stamp.with_same_inputs(root, Cache(root / FOLDER), None, stamp.sources_digest(root))
-    if not done or any(
-        made and not (root / name).is_file() for name, made in done["outputs"].items()
-    ):
-        build(root, say)
-
-
-def add_extras(root: Path, files: dict[str, bytes]) -> None:
-    """Publish PDFs or contact sheets, and link to them from the front page. Hold the lock."""
+def build_if_edited(root: Path, say: Say) -> "Draft":
+    """For `check` and `pdf`, which take the built files as they are unless the sources moved."""
     from deckproof.draft import make_draft
-    from deckproof.pages.front import front_page
 
-    draft = make_draft(root, Cache(root / FOLDER), say=lambda _: None)
-    there = {name for name in publish.made(root) if (root / name).is_file()}
-    publish.publish(root, files | {FRONT: front_page(draft, there | set(files))})
+    cache = Cache(root / FOLDER)
+    done = stamp.with_same_inputs(root, cache, None, stamp.sources_digest(root))
+    if not done or not all((root / name).is_file() for name in done["outputs"]):
+        build(root, say)
+    return make_draft(root, cache, say)
+
+
+def add_extras(draft: "Draft", files: dict[str, bytes]) -> None:
+    """Publish PDFs or contact sheets, and link to them. Hold the lock."""
+    from deckproof.outputs import index_pages
+
+    root = draft.course.root
+    publish.publish(root, files | index_pages(draft, publish.present(root) | set(files)))
 
 
 def _rebuild(root: Path, cache: Cache, say: Say, only: str | None) -> stamp.Stamp:
@@ -65,6 +65,7 @@ def _rebuild(root: Path, cache: Cache, say: Say, only: str | None) -> stamp.Stam
     else:
         files |= outputs.course_pages(draft, extras)
         kept = extras
+    stamp.forget_whole_build(cache)
     publish.publish(root, files | record.updates(root, draft.results), keep=kept.__contains__)
     if not only:
         for name in record.orphans(root, draft.catalog.experiments):
@@ -73,7 +74,7 @@ def _rebuild(root: Path, cache: Cache, say: Say, only: str | None) -> stamp.Stam
     done: stamp.Stamp = {
         "sources": sources,
         "data": {source.shown: source.file_digest for source in draft.sources.values()},
-        "outputs": stamp.digests(root, [*extras, *map(record.file_of, draft.results)])
+        "outputs": stamp.digests(root, [*extras, *stamp.record_files(root)])
         | {name: sha256(content).hexdigest() for name, content in files.items()},
         "remarks": draft.remarks,
     }

@@ -7,7 +7,6 @@ from pathlib import Path
 from deckproof import publish
 from deckproof.browser import Tab, visit_all
 from deckproof.commands.build import add_extras, build_if_edited
-from deckproof.course import Course
 from deckproof.errors import Problem, counted
 from deckproof.files import ENGINE
 from deckproof.pages import render_page
@@ -25,8 +24,8 @@ class Report:
 
 
 def check(root: Path, say: Say) -> str:
-    build_if_edited(root, say)
-    decks = {name: DeckFiles.of(name) for name in Course(root).decks}
+    draft = build_if_edited(root, say)
+    decks = {name: DeckFiles.of(name) for name in draft.slides}
     pages = [REVIEW, *(f.instructor for f in decks.values()), *(f.student for f in decks.values())]
     pages += [FRONT, STUDENT_INDEX]
     scripts = [
@@ -46,7 +45,7 @@ def check(root: Path, say: Say) -> str:
             zip(pages, visit_all([root / page for page in pages], visit, say), strict=True)
         )
         add_extras(
-            root, {f.contact_sheet: _sheet(n, reports[f.instructor]) for n, f in decks.items()}
+            draft, {f.contact_sheet: _sheet(n, reports[f.instructor]) for n, f in decks.items()}
         )
     findings = [
         f"{page}: {where}{text}"

@@ -10,6 +10,7 @@ from deckproof.compute import record
 from deckproof.compute.results import ABSENT, differences
 from deckproof.draft import Draft, make_draft
 from deckproof.errors import Problem
+from deckproof.paths import RECORD
 from deckproof.tools import Say
 
 
@@ -22,7 +23,7 @@ def diff(root: Path, ref: str, say: Say) -> str:
         if name not in draft.results:
             unquoted.append(f"- `{name}` was removed.")
             continue
-        moved = list(differences(old.get(name, {}), draft.results[name].value, name))
+        moved = list(differences(old.get(name, {}), draft.results[name].value, name, floor=0))
         for field, before, after in moved:
             parts = [(field, before, after)]
             if isinstance(after, dict | list):  # a new group of values, some perhaps on slides
@@ -64,7 +65,7 @@ def _git(root: Path, *arguments: str) -> bytes:
 
 def _record_at(root: Path, ref: str) -> dict[str, Any]:
     commit = _git(root, "rev-parse", "--verify", "--end-of-options", ref).decode().strip()
-    listing = _git(root, "ls-tree", "-z", "--name-only", commit, f"{record.FOLDER}/").decode()
+    listing = _git(root, "ls-tree", "-z", "--name-only", commit, f"{RECORD}/").decode()
     results = {}
     for file in filter(None, listing.split("\0")):
         name = Path(file).stem
@@ -78,7 +79,7 @@ def _slides_showing(draft: Draft) -> tuple[dict[str, list[str]], dict[str, list[
     shown: dict[str, list[str]] = {}
     drawn: dict[str, list[str]] = {}
     for topic in draft.topics:
-        for slide, finished in zip(topic.slides, draft.slides[topic.name][1:], strict=True):
+        for slide, finished in draft.finished(topic):
             claims = [name for passage in finished["passages"] for name in passage["claims"]]
             for name in [*(name for name, _ in finished["numbers"]), *claims]:
                 shown.setdefault(name, []).append(slide.id)

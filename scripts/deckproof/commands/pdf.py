@@ -5,7 +5,6 @@ from pathlib import Path
 from deckproof import publish
 from deckproof.browser import Tab, visit_all
 from deckproof.commands.build import add_extras, build_if_edited
-from deckproof.course import Course
 from deckproof.paths import DeckFiles
 from deckproof.tools import Say
 
@@ -24,13 +23,13 @@ BOOKLET = """() => {
 
 
 def pdf(root: Path, say: Say) -> str:
-    build_if_edited(root, say)
-    decks = [DeckFiles.of(name) for name in Course(root).decks]
+    draft = build_if_edited(root, say)
+    decks = [DeckFiles.of(name) for name in draft.slides]
     pages = {f.booklet: f.instructor for f in decks} | {f.handout: f.student for f in decks}
     say(f"Printing {len(pages)} PDFs")
     with publish.locked(root, say):
         printed = visit_all([root / page for page in pages.values()], _print, say)
-        add_extras(root, dict(zip(pages, printed, strict=True)))
+        add_extras(draft, dict(zip(pages, printed, strict=True)))
     return "Wrote the handouts in build/student/ and the booklets in build/instructor/."
 
 

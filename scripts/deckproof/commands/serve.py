@@ -19,7 +19,7 @@ from deckproof.course import require_course
 from deckproof.draft import make_draft
 from deckproof.errors import Problem
 from deckproof.files import ENGINE
-from deckproof.paths import FRONT, DeckFiles
+from deckproof.paths import FRONT, RECORD, DeckFiles
 from deckproof.tools import Say
 
 TYPES = {".html": "text/html", ".json": "application/json", ".qmd": "text/plain"}
@@ -57,9 +57,7 @@ def serve(root: Path, only: str | None, port: int, say: Say) -> None:
     # The first, empty round comes once the watch has begun, so no save can slip past it.
     saves = watchfiles.watch(*folders, step=15, rust_timeout=50, yield_on_timeout=True)
     for round_, changes in enumerate(saves):
-        if not round_ or any(
-            not Path(path).is_relative_to(root / "data/results") for _, path in changes
-        ):
+        if not round_ or any(not Path(path).is_relative_to(root / RECORD) for _, path in changes):
             _redraft(root, only, preview, say)
 
 
@@ -68,9 +66,9 @@ def _redraft(root: Path, only: str | None, preview: Preview, say: Say) -> None:
     try:
         draft = make_draft(root, Cache(root / FOLDER), say, only, allow_typed=True)
         pages = outputs.deck_files(draft) | outputs.numbers_file(draft)
-        pages |= {} if only else outputs.course_pages(draft, [])
-    except (Problem, OSError) as error:
-        preview.error = error.report(root) if isinstance(error, Problem) else str(error)
+        pages |= {} if only else outputs.course_pages(draft, set())
+    except Exception as error:  # the next save may well mend it
+        preview.error = error.report(root) if isinstance(error, Problem) else repr(error)
         say(f"error: {preview.error}")
     else:
         if pages != preview.pages:

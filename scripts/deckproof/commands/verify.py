@@ -18,7 +18,7 @@ from deckproof.compute.results import differences
 from deckproof.course import Course
 from deckproof.draft import Draft, make_draft
 from deckproof.errors import Problem, counted
-from deckproof.paths import NUMBERS, REVIEW, DeckFiles
+from deckproof.paths import NUMBERS, DeckFiles
 from deckproof.render.dom import Element, outer, select, words
 from deckproof.render.finish import numbers_in
 from deckproof.tools import Say
@@ -35,27 +35,24 @@ def verify(root: Path, say: Say) -> str:
                 raise Problem(f"verifying needs the raw data, and {source.absent}. {source.advice}")
         draft = make_draft(root, empty, say)
         fresh = outputs.deck_files(draft)
+        pages = outputs.course_pages(draft, publish.present(root))
     mismatches = [*_in_record(draft), *_in_numbers(draft)]
     for deck in draft.decks:
         files = DeckFiles.of(deck.name)
         for name in (files.instructor, files.student):
             mismatches += (f"{name}: {text}" for text in _in_deck(root / name, fresh[name]))
-    sources = [DeckFiles.of(deck.name).source for deck in draft.decks]
-    mismatches += (
-        f"{n}: missing or stale" for n in sources if not publish.is_on_disk(root, n, fresh[n])
-    )
-    mismatches += [f"{REVIEW}: missing"] * (not (root / REVIEW).is_file())
+    pages |= {name: fresh[name] for name in (DeckFiles.of(deck).source for deck in draft.slides)}
+    for name, content in pages.items():
+        if not (root / name).is_file() or _steady((root / name).read_bytes()) != _steady(content):
+            mismatches.append(f"{name}: missing or stale")
     current = {file for deck in draft.decks for file in DeckFiles.of(deck.name)}
     for name in sorted(publish.made(root) - current):
         if name == DeckFiles.of(Path(name).stem).instructor and (root / name).is_file():
             mismatches.append(f"{name}: the course has no such deck any more")
     if mismatches:
         count = counted(len(mismatches), "mismatch", "es")
-        raise Problem(
-            "\n".join(
-                [f"not verified: {count}. If the build is only stale, run `make`.", *mismatches]
-            )
-        )
+        advice = "If they outlast a new build, look for randomness that does not come from `rng`."
+        raise Problem("\n".join([f"not verified: {count}. {advice}", *mismatches]))
     return _counts(draft)
 
 
@@ -69,10 +66,7 @@ def _counts(draft: Draft) -> str:
         counted(sum(len(slide["figures"]) for slide in slides), "figure"),
         counted(sum(len(passage["literals"]) for passage in passages), "literal"),
     ]
-    return (
-        f"Verified: {', '.join(counts)}. Recomputed {counted(len(draft.results), 'experiment')}; "
-        f"the record and {counted(len(draft.decks), 'deck')} match."
-    )
+    return f"Verified: {', '.join(counts)}. Recomputed {counted(len(draft.results), 'experiment')}; the record and {counted(len(draft.decks), 'deck')} match."
 
 
 def _in_record(draft: Draft) -> Iterator[str]:
@@ -102,8 +96,8 @@ def _in_numbers(draft: Draft) -> Iterator[str]:
     for entry, right in zip_longest(
         listed if isinstance(listed, list) else [], outputs.numbers(draft)
     ):
-        if any(differences(entry, right, "")):
-            yield f"{NUMBERS}: lists {entry}, recomputed {right}"
+        for field, was, now in differences(entry, right, right["name"] if right else "entry"):
+            yield f"{NUMBERS}: lists {field} as {was}, recomputed {now}"
             return
 
 
@@ -117,9 +111,9 @@ def _in_deck(path: Path, fresh: bytes) -> Iterator[str]:
     if list(old) != list(new):
         odd = sorted(set(old) ^ set(new))
         yield f"has other slides than the source gives: {', '.join(odd) or 'their order differs'}"
-    for name in (name for name in new if name in old):
-        yield from (f"slide {name}: {text}" for text in _in_slide(old[name], new[name]))
-    if old_rest != new_rest:
+    found = [f"slide {n}: {text}" for n in new if n in old for text in _in_slide(old[n], new[n])]
+    yield from found
+    if old_rest != new_rest and not found:
         yield f"differs outside its slides: {_contrast(old_rest, new_rest)}"
 
 
@@ -132,12 +126,13 @@ def _slides(page: bytes) -> tuple[dict[str, Element], str]:
     for section in select(tree, "//div[@class='slides']/section"):
         if slides.setdefault(section.get("id", ""), section) is section:
             section.drop_tree()
-    # The full values behind the T key may move by float noise; numbers.json is checked for them.
-    for origins in select(tree, "//script[@id='deckproof-origins']"):
-        origins.text = re.sub(
-            r"-?\d+\.\d+(e-?\d+)?", lambda n: f"{float(n[0]):.6g}", origins.text or ""
-        )
-    return slides, outer(tree)
+    return slides, _steady(outer(tree).encode()).decode()
+
+
+def _steady(page: bytes) -> bytes:
+    """Less what may differ from a build off the record: its marks, and noise in full values."""
+    page = re.sub(rb'<p class="warning absent">.*\n', b"", page)
+    return re.sub(rb"(?<= = |>= )-?\d+\.\d+(e-?\d+)?", lambda n: b"%.7g" % float(n[0]), page)
 
 
 def _in_slide(old: Element, new: Element) -> Iterator[str]:

@@ -33,19 +33,21 @@ def typed(cells: pd.DataFrame, spec: Dataset, separator: str) -> pd.DataFrame:
         texts = [text.strip() for text in distinct.tolist()]
         values = None if name in spec.text else _numbers(name, texts, codes, spec)
         if values is None:
-            kept = [None if text in spec.missing else text for text in texts]
+            kept = [
+                None if text in spec.missing and name not in spec.text else text for text in texts
+            ]
             columns[name] = pd.Series(kept, dtype="str").take(codes).reset_index(drop=True)
             continue
         columns[name] = pd.Series(values[codes])
         # One value settles whether dots are decimal points, so one of each kind is enough.
         kinds = {bool(GROUPED_BY_DOTS.fullmatch(t)): i for i, t in enumerate(texts) if "." in t}
         dotted += [(name, texts[i], int(np.argmax(codes == i))) for i in kinds.values()]
-    undecided = separator == ";" and not (spec.decimal or spec.thousands)
+    undecided = separator != "," and not (spec.decimal or spec.thousands)
     if undecided and dotted and all(GROUPED_BY_DOTS.fullmatch(text) for _, text, _ in dotted):
         name, text, row = dotted[0]
         raise Unclear(
-            f"`{text}` in column `{name}` could be a fraction or thousands. Set "
-            '`decimal: "."` or `thousands: "."`',
+            f'`{text}` in column `{name}` could be a fraction or thousands. Set `decimal: "."` or '
+            f'`thousands: "."`',
             row,
         )
     return pd.DataFrame(columns)
@@ -60,6 +62,8 @@ def _numbers(name: str, texts: list[str], codes: np.ndarray, spec: Dataset) -> n
     if not odd:
         if len(plain) == len(texts) and all(INTEGER.fullmatch(t) for t in plain.values()):
             return np.array([int(text) for text in plain.values()], dtype=np.int64)
+        if any(INTEGER.fullmatch(text) and abs(int(text)) > 2**53 for text in plain.values()):
+            return None  # as floats, these would lose digits
         return np.array([float(plain.get(i, "nan")) for i in range(len(texts))])
     counts = np.bincount(codes)
     words = [i for i in odd if not (DRESSED.fullmatch(texts[i]) or NO_VALUE.fullmatch(texts[i]))]

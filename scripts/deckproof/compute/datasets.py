@@ -89,8 +89,8 @@ def _read(path: Path, spec: Dataset, shown: str) -> tuple["pd.DataFrame", str]:
     if spec.fingerprint and found != spec.fingerprint:
         advice = where or f"If you meant to change it, set `fingerprint: {found}` there."
         raise Problem(
-            f"this is not the table pinned in {DATASETS}: "
-            f"{_difference(found, spec.fingerprint)}. {advice}",
+            f"this is not the table pinned in {DATASETS}: {_difference(found, spec.fingerprint)}. "
+            f"{advice}",
             Place(shown),
         )
     return table, found

@@ -12,6 +12,7 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib import font_manager
 from matplotlib.figure import Figure
+from matplotlib.gridspec import SubplotParams
 
 from deckproof.compute import STYLE
 from deckproof.errors import Place, Problem
@@ -90,12 +91,21 @@ def svg_frames(drawn: object) -> list[str]:
         if layouts[-1] != layouts[0]:
             raise Problem(
                 f"the axes move in frame {len(frames)}. Give every frame of a slider the same "
-                "limits and margins."
+                f"limits and margins."
             )
     return frames
 
 
+def _make_room(figure: Figure) -> None:
+    """Matplotlib's default margins would cut off type that is large enough for a slide."""
+    untouched = vars(figure.subplotpars) == vars(SubplotParams())
+    on_a_grid = all(axes.get_subplotspec() for axes in figure.axes)
+    if untouched and on_a_grid and not figure.get_layout_engine():
+        figure.tight_layout()
+
+
 def _svg(figure: Figure) -> str:
+    _make_room(figure)
     out = io.StringIO()
     figure.savefig(out, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
     text = out.getvalue()

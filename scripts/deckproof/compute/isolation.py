@@ -15,7 +15,7 @@ from deckproof.course import DATASETS
 from deckproof.errors import Problem
 from deckproof.files import ENGINE
 
-TABLES = {".csv", ".tsv", ".xlsx", ".parquet", ".npy", ".npz", ".pkl"}
+TABLES = {".csv", ".tsv", ".xlsx", ".parquet", ".npy", ".npz", ".pkl", ".db", ".sqlite"}
 INSTALLED = [Path(sys.prefix).resolve(), Path(sys.base_prefix).resolve(), ENGINE.resolve()]
 _guarded: list[Path] = []
 
@@ -57,17 +57,18 @@ def isolated(modules: dict[str, Module], root: Path) -> Iterator[None]:
 
 def refuse_stray_reads(event: str, arguments: tuple[Any, ...]) -> None:
     """An audit hook. A file read behind the cache's back could change, and leave an old number."""
-    if event != "open" or not _guarded or isinstance(arguments[0], int):
+    if event not in ("open", "sqlite3.connect") or not _guarded or isinstance(arguments[0], int):
         return
     name = os.fsdecode(arguments[0])
-    if name.endswith((".py", ".pyc")) or arguments[2] & os.O_WRONLY:
+    if "site-packages" in name or (event == "open" and arguments[2] & os.O_WRONLY):
         return
-    path = Path(name).resolve()
-    if "site-packages" in path.parts or any(path.is_relative_to(place) for place in INSTALLED):
+    path, root = Path(name).resolve(), _guarded[0]
+    if any(path.is_relative_to(place) for place in INSTALLED) or not path.is_file():
         return
-    in_course = any(path.is_relative_to(_guarded[0] / part) for part in ("data", "deck", PACKAGE))
-    if path.is_file() and (in_course or path.parent == _guarded[0] or path.suffix in TABLES):
+    own_code = path.suffix == ".py" and path.is_relative_to(root / PACKAGE)
+    settings = path.name == "matplotlibrc" or "/." in str(path).removeprefix(str(root))
+    if path.suffix in TABLES or (path.is_relative_to(root) and not own_code and not settings):
         raise Problem(
-            f"this reads {name} directly, so a change to that file would go unnoticed. Name it "
-            f"in {DATASETS} and take it as an argument."
+            f"this reads {name} directly, so a change to that file would go unnoticed. Name data "
+            f"in {DATASETS} and take it as an argument, and keep code under {PACKAGE}/."
         )

@@ -8,8 +8,8 @@ from typing import Any
 from deckproof.compute.results import differences, readable
 from deckproof.errors import Place, Problem
 from deckproof.files import digest
+from deckproof.paths import RECORD
 
-FOLDER = "data/results"
 FORMAT = 1
 
 
@@ -24,7 +24,7 @@ class Result:
 
 
 def file_of(name: str) -> str:
-    return f"{FOLDER}/{name}.json"
+    return f"{RECORD}/{name}.json"
 
 
 def parse(text: bytes, name: str) -> dict[str, Any] | None:
@@ -58,28 +58,28 @@ def fault(entry: dict[str, Any] | None, origin: dict[str, Any]) -> str:
 
 
 def updates(root: Path, results: dict[str, Result]) -> dict[str, bytes]:
-    """The files that are really out of date. Values that moved by float noise alone are kept."""
+    """The files that are really out of date. From the same origin, float noise does not count."""
     files = {}
     for name, result in results.items():
-        entry, value = read(root, name), result.value
-        intact = entry is not None and not fault(entry, entry["origin"])
+        entry, origin, value = read(root, name), result.origin, result.value
+        checksum = _checksum(origin, value)
+        sound = entry and not fault(entry, origin)
         if (
             entry
-            and intact
-            and (entry["result"] == value or not any(differences(entry["result"], value, name)))
+            and sound
+            and (
+                entry["checksum"] == checksum or not any(differences(entry["result"], value, name))
+            )
         ):
-            if entry["origin"] == result.origin:
-                continue
-            value = entry["result"]
-        checksum = _checksum(result.origin, value)
-        fresh = {"format": FORMAT, "origin": result.origin, "checksum": checksum, "result": value}
+            continue
+        fresh = {"format": FORMAT, "origin": origin, "checksum": checksum, "result": value}
         files[file_of(name)] = (readable(fresh) + "\n").encode()
     return files
 
 
 def orphans(root: Path, experiments: list[str]) -> list[str]:
     """Record files of experiments that no longer exist."""
-    names = sorted(path.stem for path in (root / FOLDER).glob("*.json"))
+    names = sorted(path.stem for path in (root / RECORD).glob("*.json"))
     return [file_of(name) for name in names if name not in experiments and read(root, name)]
 
 

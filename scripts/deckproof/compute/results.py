@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import math
+import re
 from collections.abc import Iterator
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
@@ -20,15 +21,20 @@ def encode(value: Any, name: str) -> Any:
         value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     elif type(value).__module__ == "numpy" and value.dtype.kind in "biufUO":
         value = value.tolist()
-    if value is None or isinstance(value, bool | int | float | str):
+    if value is None or type(value) in (bool, int, float, str):
         return value
-    if isinstance(value, list | tuple | range):
+    if type(value) in (list, tuple, range):
         return [encode(item, f"{name}.{index}") for index, item in enumerate(value)]
-    if isinstance(value, dict) and all(isinstance(key, str) for key in value):
-        return {key: encode(item, f"{name}.{key}") for key, item in value.items()}
+    if isinstance(value, dict):
+        keys = [encode(key, f"a key of {name}") for key in value]
+        if all(type(key) is str for key in keys) or all(type(key) is int for key in keys):
+            return {
+                str(k): encode(v, f"{name}.{k}") for k, v in zip(keys, value.values(), strict=True)
+            }
+        raise Problem(f"the keys of `{name}` must all be text, or all be integers.")
     raise Problem(
         f"`{name}` is a {type(value).__name__}. A result holds numbers, text, booleans, numpy "
-        "arrays, lists, dataclasses, and dicts whose keys are text."
+        "arrays, lists, dicts and dataclasses. From pandas, use `.tolist()` or `.to_dict()`."
     )
 
 
@@ -51,7 +57,8 @@ def decode(value: Any, hint: Any) -> Any:
     if kind is np.ndarray:
         return np.array(value)
     if isinstance(value, dict):
-        return {k: decode(v, arguments[-1] if arguments else Any) for k, v in value.items()}
+        key_type, item_type = arguments or (str, Any)
+        return {int(k) if key_type is int else k: decode(v, item_type) for k, v in value.items()}
     if isinstance(value, list):
         if kind is not tuple or len(arguments) != len(value) or Ellipsis in arguments:
             arguments = (arguments[0] if arguments else Any,) * len(value)
@@ -71,17 +78,19 @@ def readable(value: Any, indent: str = "") -> str:
 
 
 def step(name: str, key: str | int, position: int) -> str:
-    """The name of a part of a result. A key that is not a plain word goes by its position."""
-    plain = isinstance(key, str) and key.isascii() and key.isidentifier()
-    return f"{name}.{key if plain else position}"
+    """The name of a part of a result, in characters that are safe in HTML and in TeX."""
+    word = re.sub(r"[^A-Za-z0-9_]", "_", key) if isinstance(key, str) else str(position)
+    return f"{name}.{word}" if isinstance(key, int) or word == key else f"{name}.{word}-{position}"
 
 
-def differences(old: Any, new: Any, name: str, scale: float = 0) -> Iterator[tuple[str, Any, Any]]:
+def differences(
+    old: Any, new: Any, name: str, floor: float = ABSOLUTE_NOISE
+) -> Iterator[tuple[str, Any, Any]]:
     """Each value that moved by more than float noise: its name, the old and the new."""
     if isinstance(old, dict) and isinstance(new, dict):
         for position, key in enumerate({**new, **old}):
             part = step(name, key, position)
-            yield from differences(old.get(key, ABSENT), new.get(key, ABSENT), part)
+            yield from differences(old.get(key, ABSENT), new.get(key, ABSENT), part, floor)
         if set(old) == set(new) and list(old) != list(new):
             yield name, list(old), list(new)
     elif isinstance(old, list) and isinstance(new, list):
@@ -89,9 +98,10 @@ def differences(old: Any, new: Any, name: str, scale: float = 0) -> Iterator[tup
         typical = sorted(sizes)[len(sizes) // 2] if sizes else 0
         for index in range(max(len(old), len(new))):
             before, after = (side[index] if index < len(side) else ABSENT for side in (old, new))
-            yield from differences(before, after, f"{name}.{index}", typical)
+            yield from differences(
+                before, after, f"{name}.{index}", max(floor, typical * RELATIVE_NOISE)
+            )
     elif isinstance(old, float) and isinstance(new, float):
-        floor = max(ABSOLUTE_NOISE, scale * RELATIVE_NOISE)
         close = math.isclose(old, new, rel_tol=RELATIVE_NOISE, abs_tol=floor)
         if not close and not (math.isnan(old) and math.isnan(new)):
             yield name, old, new

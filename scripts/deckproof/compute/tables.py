@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -17,35 +18,24 @@ from deckproof.errors import Place, Problem, nearest
 
 SEPARATORS = ",;\t|"
 SAMPLE_LINES = 200
+TOTAL = re.compile(r"((grand )?totals?|sum):?\s*", re.I)
+VALUE = re.compile(r"(?!(19|20)\d\d$)-?[\d.,]+")  # a year may well name a column
 
 
 def read_table(path: Path, spec: Dataset, shown: str) -> pd.DataFrame:
     """`shown` is the file's name in messages."""
     try:
         separator = _separator(path, spec)
-        header, lines = _survey(path, spec, separator, shown)
-        cells = pd.read_csv(
-            path,
-            sep=separator,
-            encoding=spec.encoding,
-            skiprows=spec.skip_rows,
-            header=None,
-            names=range(len(header)),
-            usecols=range(len(header)),
-            dtype=str,
-            na_filter=False,
-            skipinitialspace=True,
-            skip_blank_lines=False,
-        )
+        cells, lines = _cells(path, spec, separator, shown)
     except UnicodeError:
         raise Problem(
-            f"this is not {spec.encoding.removesuffix('-sig')} text. Save it as CSV UTF-8, or "
-            f"set `encoding:` (such as cp1252 or utf-16) in {DATASETS}.",
+            f"this is not {spec.encoding.removesuffix('-sig')} text. Save it as CSV UTF-8, or set "
+            f"`encoding:` (such as cp1252 or utf-16) in {DATASETS}.",
             Place(shown),
         ) from None
-    except (csv.Error, pd.errors.ParserError, pd.errors.EmptyDataError) as error:
+    except csv.Error as error:
         raise Problem(f"this is not a CSV table: {error}", Place(shown)) from None
-    cells = cells.iloc[list(lines)].set_axis(header, axis="columns").reset_index(drop=True)
+    header = list(cells.columns)
     for name in spec.text:
         if name not in header:
             message = f"`text:` in {DATASETS} names no column `{name}`. {nearest(name, header)}"
@@ -53,8 +43,10 @@ def read_table(path: Path, spec: Dataset, shown: str) -> pd.DataFrame:
     try:
         return typed(cells, spec, separator)
     except Unclear as error:
-        line = list(lines.values())[error.row]
-        raise Problem(f"{error.message} in {DATASETS}.", Place(shown, line)) from None
+        title = f" If this row is the header, set `skip_rows: {lines[0] - 1}`." * (not error.row)
+        raise Problem(
+            f"{error.message} in {DATASETS}.{title}", Place(shown, lines[error.row])
+        ) from None
 
 
 def _separator(path: Path, spec: Dataset) -> str:
@@ -92,18 +84,17 @@ def _rows(
             ) from None
 
 
-def _survey(
-    path: Path, spec: Dataset, separator: str, shown: str
-) -> tuple[list[str], dict[int, int]]:
-    """The column names, and the line of each data row by its position. `pandas` would pad a
-    short row and take a title for the header, both without a word."""
+def _cells(path: Path, spec: Dataset, separator: str, shown: str) -> tuple[pd.DataFrame, list[int]]:
+    """The table as text, and the line of each row. `pandas` would pad a short row and take a
+    title for the header, both without a word."""
     rows = _rows(path, spec, separator, shown)
     _, line, names = next(rows, (0, 0, [""]))
     header = [name.strip() for name in names]
     while header and not header[-1]:
         header.pop()
-    lines: dict[int, int] = {}
-    for position, number, row in rows:
+    lines: list[int] = []
+    cells: list[list[str]] = []
+    for _, number, row in rows:
         if len(row) < len(header) or "".join(row[len(header) :]).strip():
             if not lines or len(header) == 1:
                 _refuse_title(path, spec, separator, shown)
@@ -115,20 +106,24 @@ def _survey(
             )
         if row[0] == names[0] and row == names and len(header) > 1:
             raise Problem("this row repeats the header. Delete it.", Place(shown, number))
-        lines[position], last = number, row
+        lines.append(number)
+        cells.append(list(map(sys.intern, row[: len(header)])))  # equal cells share their memory
     if not lines:
         raise Problem("this file has no rows below a header.", Place(shown))
-    if (
-        re.fullmatch(r"(grand )?totals?:?|sum", last[0].strip(), re.I)
-        and "" in last[1 : len(header)]
-    ):
-        raise Problem("this row is a total, not a case. Delete it.", Place(shown, number))
-    if "" in header or len(set(header)) < len(header):
-        _refuse_title(path, spec, separator, shown)
-        raise Problem("every column needs a name of its own in this header.", Place(shown, line))
-    if all(re.fullmatch(r"-?[\d.,]+", name) for name in header):
-        raise Problem("the first row holds numbers. Add a row of column names.", Place(shown, line))
-    return header, lines
+    last = cells[-1][0]
+    if TOTAL.fullmatch(last) and sum(row[0] == last for row in cells) == 1:
+        raise Problem("this row is a total, not a case. Delete it.", Place(shown, lines[-1]))
+    for number, name in enumerate(header, 1):
+        if not name or name in header[: number - 1]:
+            _refuse_title(path, spec, separator, shown)
+            raise Problem(f"column {number} needs a name of its own.", Place(shown, line))
+        if VALUE.fullmatch(name) and "skip_rows" not in spec.model_fields_set:
+            raise Problem(
+                f"`{name}` looks like a value. Add a row of column names or, if this is one, set "
+                f"`skip_rows: 0` in {DATASETS}.",
+                Place(shown, line),
+            )
+    return pd.DataFrame(cells, columns=header, dtype=object), lines
 
 
 def _refuse_title(path: Path, spec: Dataset, separator: str, shown: str) -> None:
@@ -136,10 +131,10 @@ def _refuse_title(path: Path, spec: Dataset, separator: str, shown: str) -> None
     rows = list(islice(_rows(path, spec, separator, shown), SAMPLE_LINES))
     filled = [sum(bool(cell.strip()) for cell in row) for _, _, row in rows]
     position, line, row = rows[filled.index(max(filled))]
-    if line != rows[0][1] and not any(re.fullmatch(r"-?[\d.,]+", cell) for cell in row):
+    if line != rows[0][1] and not any(VALUE.fullmatch(cell) for cell in row):
         raise Problem(
-            f"this looks like a title above the header on line {line}. If so, set "
-            f"`skip_rows: {spec.skip_rows + position}` in {DATASETS}.",
+            f"this looks like a title above the header on line {line}. If so, set `skip_rows: "
+            f"{spec.skip_rows + position}` in {DATASETS}.",
             Place(shown, rows[0][1]),
         )
 

@@ -54,6 +54,7 @@ def generator_seed(course_seed: int, name: str) -> list[int]:
 
 
 def run(job: Job) -> Any:
+    os.chdir(job.root)
     for source in job.sources.values():
         if source.key not in _tables:
             _tables[source.key] = datasets.load(source)
@@ -93,8 +94,8 @@ def _experiment(job: Job) -> Any:
     value = _function(job.task)(**arguments)
     if not dataclasses.is_dataclass(value) or type(value) is not _result_type(job.task):
         raise Problem(
-            f"`{job.task.name}` must return a dataclass, and name it as in "
-            f"`def {job.task.name}(…) -> Result:`. It returned a {type(value).__name__}."
+            f"`{job.task.name}` must return a dataclass, and name it as in `def "
+            f"{job.task.name}(…) -> Result:`. It returned a {type(value).__name__}."
         )
     return results.encode(value, job.task.name)
 

@@ -25,14 +25,12 @@ def front_page(draft: Draft, extras: set[str]) -> bytes:
         style=draft.shell["text_fonts"],
         plans=draft.plans,
         topics=draft.topics,
-        minutes={
-            t.name: sum((Minutes(*s.minutes) for s in t.slides), Minutes()) for t in draft.topics
-        },
+        minutes={t.name: Minutes.of(t.slides) for t in draft.topics},
         links=links,
     )
 
 
-def student_index(draft: Draft) -> bytes:
+def student_index(draft: Draft, extras: set[str]) -> bytes:
     return render_page(
         "students",
         settings=draft.course.settings,
@@ -40,5 +38,6 @@ def student_index(draft: Draft) -> bytes:
         plans=draft.plans,
         topics=draft.topics,
         datasets=[source.spec for source in draft.sources.values() if source.spec.citation],
-        sources=draft.shell["sources"],
+        sources=draft.shell["sources"].strip(),
+        handouts={name for name in draft.slides if DeckFiles.of(name).handout in extras},
     )

@@ -20,10 +20,7 @@ def review_page(draft: Draft) -> bytes:
         settings=draft.course.settings,
         style=draft.shell["text_fonts"] + draft.shell["math_style"],
         draft=draft,
-        topics=[
-            (topic, list(zip(topic.slides, draft.slides[topic.name][1:], strict=True)))
-            for topic in draft.topics
-        ],
+        topics=[(topic, draft.finished(topic)) for topic in draft.topics],
         frames={
             name: [draft.embedder.uris[plot_file(name, index)] for index in range(count)]
             for name, count in plots.items()

@@ -40,8 +40,10 @@ class Finished(TypedDict):
 def prepare(section: Element, page: Page) -> None:
     """All that comes before the math is typeset."""
     section.set("id", page.slide.id)
-    for junk in select(section, ".//comment() | .//pre//a | .//aside/style"):
+    for junk in select(section, ".//comment() | .//aside/style"):
         junk.drop_tree()
+    for anchor in select(section, ".//pre//a"):  # only there to carry a line's number
+        anchor.attrib.clear()
     for element in select(section, ".//*[@id]"):
         if re.fullmatch(r"(cb|fn|fnref)[\d-]+", element.get("id", "")):  # numbered by the run
             del element.attrib["id"]
@@ -100,6 +102,11 @@ def _refuse_faults(section: Element, page: Page) -> None:
             if f"{key}?" in citation.text_content() or f"@{key}" in citation.text_content():
                 message = f"there is no source `{key}` in {SOURCES}. For a plain @, write `\\@`."
                 raise Problem(message, place(f"@{key}"))
+    question = ".//div[contains(@class, 'question')]"
+    if select(section, f"{question}//input[@checked]"):
+        raise Problem("students would see this tick. Write `[text]{.correct}`.", place("[x]"))
+    if select(section, f"{question}/p[contains(., ' a. ')][contains(., ' b. ')]"):
+        raise Problem("put a blank line before the first option.", place("a. "))
     for table in select(section, ".//table[not(.//th)]"):
         first = "".join(table.text_content().split()[:1])
         raise Problem("give this table a header row, which screen readers need.", place(first))

@@ -68,8 +68,8 @@ class Renderer:
                 expected = [f"slide-{n}" for n in range(index, min(index + 2, len(pages)))]
                 if ids != expected or sections[index].find(".//section") is not None:
                     raise Problem(
-                        "Quarto did not make exactly one slide of this. Look for an unclosed HTML "
-                        "tag, or a line of dashes or equals signs.",
+                        "Quarto did not make exactly one slide of this. Look for an unclosed "
+                        "HTML tag, or a line of dashes or equals signs.",
                         page.slide.place(),
                     )
                 finish.prepare(sections[index], page)

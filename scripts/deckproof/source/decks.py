@@ -32,7 +32,7 @@ class Deck:
 
 def topic_deck(course: Course, topic: Topic) -> Deck:
     title = _title_slide(course, topic.title, topic.subtitle, course.settings.date)
-    total = sum((Minutes(*slide.minutes) for slide in topic.slides), Minutes())
+    total = Minutes.of(topic.slides)
     entries = [(title, 0.0, f"The whole topic takes **{total} min**, extra slides included.")]
     elapsed = Minutes()
     for slide in topic.slides:

@@ -14,7 +14,7 @@ from jinja2.lexer import Token, TokenStream
 from deckproof.errors import Place, Problem, nearest
 from deckproof.source.helpers import Helpers
 from deckproof.source.ledger import PLACE_TOKEN, RESERVED, Ledger
-from deckproof.source.values import FILTERS, Value
+from deckproof.source.values import FILTERS, TEXT_FILTERS, Value, on_text
 
 LONE_TAG = re.compile(
     r"^[ \t]*(<%(?:(?!%>).)*[^-+]|<#(?:(?!#>).)*[^-+])([%#]>)[ \t]*\n", re.M | re.S
@@ -128,9 +128,10 @@ def fill(
     )
     for extension in environment.extensions.values():
         setattr(extension, "ledger", ledger)  # noqa: B010
-    environment.filters.update(FILTERS)
+    environment.filters |= FILTERS | {n: on_text(environment.filters[n]) for n in TEXT_FILTERS}
     del environment.filters["random"]
-    environment.globals = {name: Value(name, raw, ledger) for name, raw in results.items()}
+    environment.globals = {"range": range, "zip": zip}
+    environment.globals |= {name: Value(name, raw, ledger) for name, raw in results.items()}
     for helper in (helpers.figure, helpers.slider, helpers.claim, helpers.literal):
         environment.globals[helper.__name__] = helper
     try:
@@ -163,4 +164,6 @@ def _located(
         message = f"there is no experiment `{found[1]}`. {nearest(found[1], known)}"
     elif found := re.match(r"No filter named '(\w+)'", message):
         message = f"there is no filter `{found[1]}`. {nearest(found[1], environment.filters)}"
+    elif isinstance(error, jinja2.TemplateSyntaxError) and "looking for" not in message:
+        message += ". To show `<<` itself, put it between `<% raw %>` and `<% endraw %>`."
     return Problem(message, place)

@@ -55,7 +55,7 @@ class Helpers:
                 "a claim needs a true-or-false field of a result, such as `fit.improves`."
             )
         sentence = " ".join(TOKEN.sub(self._text_of, PLACE_TOKEN.sub("", text)).split())
-        if not sentence or re.search(r"\n\s*\n", text.strip()):
+        if not sentence or re.search(r"\n\s*(\n|[-*] )", "\n" + PLACE_TOKEN.sub("", text).strip()):
             raise Problem("a claim holds a sentence or a few, within one paragraph.")
         if not holds._raw:
             raise Problem(f"this claim no longer holds, as `{holds._name}` is false: “{sentence}”")

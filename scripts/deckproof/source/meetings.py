@@ -6,7 +6,7 @@ from itertools import accumulate
 from deckproof.course import Course, Meeting
 from deckproof.errors import Problem, nearest
 from deckproof.source.slides import Slide
-from deckproof.source.topics import Topic
+from deckproof.source.topics import Topic, title_of
 
 FIRST_OPENING, LATER_OPENING = 1, 5
 RECAP_ITEMS = 5
@@ -19,6 +19,10 @@ class Minutes:
 
     def __add__(self, other: "Minutes") -> "Minutes":
         return Minutes(round(self.least + other.least, 6), round(self.most + other.most, 6))
+
+    @classmethod
+    def of(cls, slides: list[Slide]) -> "Minutes":
+        return sum((cls(*slide.minutes) for slide in slides), cls())
 
     def __str__(self) -> str:
         least, most = f"{round(self.least, 1):g}", f"{round(self.most, 1):g}"
@@ -140,7 +144,7 @@ def plan_meetings(course: Course, topics: list[Topic]) -> list[Plan]:
         plans.append(
             Plan(
                 meeting,
-                meeting.title or meeting.name.replace("-", " ").capitalize(),
+                meeting.title or title_of(meeting.name),
                 [t.title for t in topics if any(s in t.slides for s in slides[start:end])],
                 Minutes(opening, opening),
                 _recap(covered),
@@ -205,7 +209,9 @@ def _stops(
     for key, holds, where in rules:
         if not holds:
             raise problem(
-                key, f"`{key}: {getattr(meeting, key)}` is out of order. Name a slide {where}."
+                key,
+                f"`{key}: {getattr(meeting, key)}` is out of order. Name a slide {where}, or "
+                f"reorder `topics:`.",
             )
     if meeting.reserve >= meeting.minutes:
         raise problem("reserve", f"the reserve must be less than `minutes: {meeting.minutes:g}`.")

@@ -12,11 +12,15 @@ Span = tuple[int, int]
 _OTHER_NUMERALS = "".join(
     c for c in map(chr, [*range(0xBC, 0xBF), *range(0x2150, 0x215F)]) if unicodedata.numeric(c)
 )
-_NUMERAL = rf"(?P<numeral>\d+(?:(?:[.,]|\{{,\}})\d+)*(?:\\?%)?|[{_OTHER_NUMERALS}])"
-_WHOLE = r"(?![.,]?\d|\s?\\?%)"
-_YEAR = r"(?:1[6-9]|20)\d\d[a-z]?"
-_SURNAME = r"(?:\b[A-ZÀ-Þ][\w’'-]+|et al\.)"
-_LABELS = "Lecture|Week|Chapter|Section|Part|Step|Option|Question|Figure|Table|Slide|Exercise"
+_NUMERAL = rf"(?P<numeral>\d+(?:(?:\.|\{{,\}}|,(?=\d{{3}}))\d+)*(?:\\?%)?|[{_OTHER_NUMERALS}])"
+_WHOLE = r"(?!\.?\d|,\d{3}|\s?\\?%)"
+_YEAR = r"(?:1[89]\d|20[0-4])\d[a-z]?"
+_SURNAME = r"\b[A-ZÀ-Þ][\w’'-]+"
+_PAGES = r"\bpp?\.\s?\d+(?:[-–]+\d+)?"
+_LABELS = (
+    "(?i:lecture|chapter|section|slide|figure|equation|theorem|lemma|homework|exercise)|Week|"
+    "Meeting|Part|Step|Option|Question|Problem|Example|Definition|Table|Type|Python"
+)
 _PROSE = re.compile(
     "|".join(
         [
@@ -24,10 +28,12 @@ _PROSE = re.compile(
             rf"\b[A-Z]{{2}}[A-Za-z]*-\d+{_WHOLE}",  # CIFAR-10
             rf"\b0(?:[-–/]|--)1\b{_WHOLE}",
             r"\b[123]-?D\b",
-            rf"\b(?:{_LABELS})\s\d+{_WHOLE}",
-            rf"{_SURNAME}\s\({_YEAR}\)",
-            rf"{_SURNAME},?\s{_YEAR}(?=[);])",
-            r"\[[^\[\]]*(?<!\w)@\w[^\[\]]*\]|(?<!\w)@\w[\w:-]*",
+            rf"\b(?:{_LABELS})\s\d\d?(?:\.\d+)*{_WHOLE}",
+            rf"\b[Cc]lass\s[01]{_WHOLE}",
+            _PAGES,
+            rf"{_SURNAME}\s\({_YEAR}\)|et al\.,?\s\(?{_YEAR}\b",
+            rf"{_SURNAME}(?:,\s{_YEAR}(?=[);,])|\s{_YEAR}\))",
+            r"(?<!\w)@\w[\w:-]*(?:,\s(?:ch\.\s?)?\d+(?=[\];]))?",  # a citation's key
             r"\[\^[^\]\s]+\]",  # a footnote's label
             r"\^[-−]?\d+\^|(?<!~)~\d+~(?!~)",
             r"&#(?!0*(?:4[89]|5[0-7]);|x0*3\d;)\w+;|&(?!frac)\w+;",
@@ -44,9 +50,9 @@ _MATH = re.compile(
             rf"\\(?:\\\[|(?:[hv]space\*?|rule|raisebox)\{{|m?kern\{{?|[hm]skip\{{?){_LENGTH}(?:\}}\{{{_LENGTH})?",
             r"\\(?:text)?color(?:box)?\{[^{}]*\}|\\htmlClass\{[^{}]*\}",
             r"\\(?:re)?newcommand\{?\\\w+\}?\[\d\]|#\d",
-            r"\\[td]?frac\s*[012][012]",
+            r"\\[td]?frac\s*[012][012]|\\sqrt\[\d\]",
             r"[_^]\s*\d(?!\d)",
-            r"[_^]\s*\{(?:(?!\\text|\\%|\d\.\d)[^{}])*\}",
+            r"[_^]\s*\{(?:(?!\\text|\\%|\d\.\d|\d{4})[^{}])*\}",
             rf"\b[A-Z]\d\b{_WHOLE}|\b0(?:[–/]|--?)1\b{_WHOLE}",
             rf"(?<![.{CLOSE}])[012]{_WHOLE}(?!\{{,\}}\d|\.?{OPEN}|\\,\\%)",
             _NUMERAL,
@@ -98,6 +104,7 @@ def complaint(numeral: str, place: Place) -> Problem:
 
 
 def refuse_in_setting(text: str, place: Place) -> None:
+    text = re.sub(r"\b[A-Z]{2,5} ?\d{2,5}[A-Z]?\b(?![%.,]\d|%)", "", text)  # a course's code
     for start, end in in_prose(text):
         raise Problem(
             f"the number {text[start:end]} is typed in a title. Put it on a slide.", place

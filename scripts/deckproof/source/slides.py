@@ -3,19 +3,18 @@
 import re
 import shlex
 from dataclasses import dataclass, field
-from difflib import get_close_matches
+from itertools import zip_longest
 
 from deckproof.errors import Place, Problem, nearest
 from deckproof.files import MAX_SLIDES
+from deckproof.source.names import PRIVATE, block_classes, check_spans
 from deckproof.source.weave import Line
 
 RESERVED_IDS = ("title", "recap")
-PRIVATE = ("notes", "answer")
-LAYOUTS = (*PRIVATE, "question", "derivation", "takeaway")
-_OTHER_NAMES = {"speaker": "notes", "solution": "answer"}
 _AS_TYPED = str.maketrans("“”\u00a0", '"" ')  # undoes a word processor
 _FENCE = re.compile(r"\s*:{3,}\s*(.*?)[\s:]*")
 _HEADING = re.compile(r" {0,3}##\s+(.*?)\s*(?:\{([^{}]*)\})?[\s#]*")
+_FOOTNOTE = re.compile(r"\[\^([^\]\s]+)\]")
 _BREAK = re.compile(r"#\s.*|(?:[-*_] *){3,}|=+\s*")
 
 
@@ -44,51 +43,68 @@ class Slide:
 
 
 def split(lines: list[Line]) -> list[Slide]:
-    slides: list[Slide] = []
-    open_divs: list[tuple[set[str], Place]] = []
-    for index, line in enumerate(lines):
-        if not open_divs and _HEADING.fullmatch(line.shape):
-            slides.append(_start_slide(line))
-            if len(slides) > MAX_SLIDES:
+    groups: list[list[Line]] = []
+    open_blocks: list[Place] = []
+    for line, following in zip_longest(lines, lines[1:]):
+        check_spans(line.shape, line.place)
+        if not open_blocks and _HEADING.fullmatch(line.shape):
+            groups.append([])
+            if len(groups) > MAX_SLIDES:
                 raise Problem(f"a deck can have at most {MAX_SLIDES:,} slides.", line.place)
-            continue
-        # Dashes between rows of text are a table's rule; anywhere else they would start a slide.
-        in_table = (
-            " " in line.shape.strip()
-            or "".join(n.shape for n in lines[index + 1 : index + 2]).strip()
-        )
-        if (
-            not open_divs
-            and _BREAK.fullmatch(line.shape)
-            and not (line.shape[0] == "-" and in_table)
-        ):
+        elif not open_blocks and _is_break(line, following):
             raise Problem("start every slide with `## Title {#id minutes=…}`.", line.place)
-        if not slides:
-            if line.shape.strip():
-                raise Problem("this comes before the first `## Title {#id minutes=…}`.", line.place)
-            continue
-        slide, fence = slides[-1], _FENCE.fullmatch(line.shape)
-        if fence and not fence[1]:
-            if not open_divs:
+        elif fence := _FENCE.fullmatch(line.shape):
+            if not (fence[1] or open_blocks):
                 raise Problem("this `:::` closes nothing.", line.place)
-            open_divs.pop()
-        if open_divs and open_divs[0][0] >= {"takeaway"}:
-            slide.takeaways[-1] += line.text + "\n"
-        if fence and fence[1]:
-            open_divs.append((_classes(fence[1], line.place), line.place))
-            if len(open_divs) == 1 and "takeaway" in open_divs[0][0]:
-                slide.takeaways.append("")
-                slide.recap_first |= "recap" in open_divs[0][0]
-            # Pandoc takes a fence that follows a paragraph for text.
-            slide.lines += ["", line.text]
-            slide.places += [line.place] * 2
-        else:
-            slide.lines.append(line.text)
-            slide.places.append(line.place)
-    if open_divs:
-        raise Problem("this block is never closed. End it with a line `:::`.", open_divs[-1][1])
-    _check_links(lines, slides)
+            open_blocks = [*open_blocks, line.place] if fence[1] else open_blocks[:-1]
+        if groups:
+            groups[-1].append(line)
+        elif line.shape.strip():
+            raise Problem("this comes before the first `## Title {#id minutes=…}`.", line.place)
+    if open_blocks:
+        raise Problem("this block is never closed. End it with a line `:::`.", open_blocks[-1])
+    slides = [_slide(*group) for group in groups]
+    _check_links(lines, [slide.id for slide in slides])
     return slides
+
+
+def _is_break(line: Line, following: Line | None) -> bool:
+    """Whether Pandoc would start a slide here. Dashes above a row of text are a table's rule."""
+    in_table = " " in line.shape.strip() or (following and following.shape.strip())
+    return bool(_BREAK.fullmatch(line.shape)) and not (line.shape[0] == "-" and in_table)
+
+
+def _slide(heading: Line, *body: Line) -> Slide:
+    slide = _start_slide(heading)
+    defined = {
+        found[1] for line in body if (found := re.match(rf"\s*{_FOOTNOTE.pattern}:", line.shape))
+    }
+    depth, in_takeaway = 0, False
+    for line in body:
+        text = line.text
+        for label in _FOOTNOTE.findall(line.shape):
+            if label not in defined or in_takeaway:
+                raise Problem(
+                    f"define `[^{label}]` on this slide, and keep it out of takeaways.", line.place
+                )
+            # Slides are rendered together, and would otherwise share their labels.
+            text = text.replace(f"[^{label}]", f"[^{slide.id}:{label}]")
+        if fence := _FENCE.fullmatch(line.shape):
+            depth += 1 if fence[1] else -1
+        in_takeaway = in_takeaway and depth > 0
+        if in_takeaway:
+            slide.takeaways[-1] += text + "\n"
+        if fence and fence[1]:
+            classes = block_classes(fence[1], line.place)
+            if depth == 1 and "takeaway" in classes and not classes & PRIVATE:
+                in_takeaway = True
+                slide.takeaways.append("")
+                slide.recap_first |= "recap" in classes
+            slide.lines.append("")  # Pandoc takes a fence that follows a paragraph for text
+            slide.places.append(line.place)
+        slide.lines.append(text)
+        slide.places.append(line.place)
+    return slide
 
 
 def _start_slide(line: Line) -> Slide:
@@ -110,6 +126,10 @@ def _start_slide(line: Line) -> Slide:
         elif key == "block":
             slide.block = value
         elif re.fullmatch(r"\.[\w-]+", word):
+            if block_classes(word[1:], line.place) & PRIVATE:
+                raise Problem(
+                    f"a whole slide cannot be private. Use `::: {word[1:]}` on it.", line.place
+                )
             slide.attributes.append(word)
         elif re.fullmatch(r"(data-)?(transition|auto-animate)", key):
             slide.attributes.append(f"{key}={shlex.quote(value or 'true')}")
@@ -135,31 +155,11 @@ def _minutes(text: str | None, slide: str, place: Place) -> list[float]:
     raise Problem(f"the slide `{slide}` {fault}. Write `minutes=3` or `minutes=5-6`.", place)
 
 
-def _classes(opening: str, place: Place) -> set[str]:
-    """A misspelt `notes` or `answer` would be published to students, so near misses stop."""
-    if not re.fullmatch(r"[\w-]+|\{.*\}", opening) or re.fullmatch(r"\{\s*[\w-]+\s*\}", opening):
-        raise Problem("write `::: name` or `::: {.name}`, alone on its line.", place)
-    classes = set(re.findall(r"(?:^|(?<=[\s{])\.)([\w-]+)", opening))
-    for name in classes - set(LAYOUTS):
-        words = re.split(r"[-_]", name.lower())
-        meant = get_close_matches(name.lower(), LAYOUTS, n=1, cutoff=0.78)
-        meant += [_OTHER_NAMES.get(w, w) for w in words if w in (*PRIVATE, *_OTHER_NAMES)]
-        if meant:
-            raise Problem(f"unknown block `{name}`. Did you mean `{meant[0]}`?", place)
-    return classes
-
-
-def _check_links(lines: list[Line], slides: list[Slide]) -> None:
-    ids = [slide.id for slide in slides]
+def _check_links(lines: list[Line], ids: list[str]) -> None:
     for line in lines:
         for target in re.findall(r"\]\(#/?([^)\s]*)", line.shape):
             if target not in ids:
                 message = f"this topic has no slide `{target}`. {nearest(target, ids)}"
                 raise Problem(message, line.place)
-        if defined := re.match(r" {0,3}(\[[^\]]+\]):", line.shape):
-            users = [
-                s for s in slides if defined[1].lower() in "".join([s.title, *s.lines]).lower()
-            ]
-            if len(users) > 1:
-                message = f"`{defined[1]}` is used on several slides. Give each a label of its own."
-                raise Problem(message, line.place)
+        if re.match(r" {0,3}\[[^\]^]+\]:\s+\S+\s*([\"'(].*)?$", line.shape):
+            raise Problem("write each link in place, as `[text](address)`.", line.place)

@@ -40,6 +40,10 @@ class Topic:
         return [Problem(message, Place(*place)) for message, place in self.typed]
 
 
+def title_of(name: str) -> str:
+    return name.replace("-", " ").capitalize()
+
+
 def read_topics(
     names: list[str],
     course: Course,
@@ -98,7 +102,7 @@ def _read(
         )
     return Topic(
         name,
-        front.title or name.replace("-", " ").capitalize(),
+        front.title or title_of(name),
         front.subtitle,
         slides,
         ledger.values,

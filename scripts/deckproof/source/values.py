@@ -1,13 +1,15 @@
 """Results as a template sees them: they can be printed and looped over, but not calculated with."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import wraps
 from typing import Any, NoReturn
 
 from deckproof.compute.results import step
 from deckproof.errors import Problem, nearest
-from deckproof.source.ledger import Ledger, Shown
+from deckproof.source.ledger import TOKEN, Ledger, Shown
 
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -36,7 +38,7 @@ class Value:
             return self._part(key, key % len(self))
         if not isinstance(self._raw, dict):
             raise Problem(f"`{self._name}` is {_kind(self._raw)}, so it has no field `{key}`.")
-        if key in self._raw:
+        if (key := str(key)) in self._raw:
             return self._part(key, list(self._raw).index(key))
         if key == "items":
             return lambda: [(name, self[name]) for name in self]
@@ -53,7 +55,7 @@ class Value:
     def __iter__(self) -> Iterator["Value"]:
         if isinstance(self._raw, dict):
             keys = enumerate(self._raw)
-            return (Value(f"{self._name}.key-{i}", key, self._ledger) for i, key in keys)
+            return (Value(f"{step(self._name, key, i)}.key", key, self._ledger) for i, key in keys)
         return (self._part(index, index) for index in range(len(self)))
 
     def __bool__(self) -> bool:
@@ -64,8 +66,8 @@ class Value:
             return self._print(self._raw)
         if isinstance(_number(self), float):
             raise Problem(
-                f"`{self._name}` is a float, so say how to write it: `| fixed(2)`, `| pct`, "
-                "`| sig(2)` or `| sci`."
+                f"`{self._name}` is a float, so say how to write it: `| fixed(2)`, `| pct`, `| "
+                f"sig(2)` or `| sci`."
             )
         return fixed(self, 0)
 
@@ -78,13 +80,23 @@ class Value:
     def _calculate(self, *_: object) -> NoReturn:
         raise Problem(
             f"a template cannot calculate with `{self._name}` or compare it. Compute that in the "
-            "experiment, and quote the new field."
+            f"experiment, and quote the new field. To round it, use `| fixed(2)`."
         )
 
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __pow__ = __rpow__ = _calculate
     __truediv__ = __rtruediv__ = __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = _calculate
     __neg__ = __pos__ = __abs__ = __round__ = __int__ = __float__ = __index__ = _calculate
-    __lt__ = __le__ = __gt__ = __ge__ = __eq__ = __ne__ = __call__ = _calculate
+    __le__ = __gt__ = __ge__ = __call__ = _calculate
+
+    def _text(self) -> str:
+        """Text may be compared and sorted, as no number follows from that."""
+        return self._raw if isinstance(self._raw, str) else self._calculate()
+
+    def __eq__(self, other: object) -> bool:
+        return self._text() == (other._text() if isinstance(other, Value) else other)
+
+    def __lt__(self, other: "Value") -> bool:
+        return self._text() < other._text()
 
     def __repr__(self) -> str:
         return str(self)
@@ -116,19 +128,21 @@ def _significant(value: Value, digits: int) -> Decimal:
 
 
 def fixed(value: Value, places: int = 2) -> str:
-    text = _written(Decimal(repr(_number(value))), places)
-    return value._print(text)
+    return _shifted(value, places)
 
 
 def pct(value: Value, places: int = 1) -> str:
-    text = _written(Decimal(repr(_number(value))).scaleb(2, _EXACT), places)
-    return value._print(text + "%")
+    return _shifted(value, places, power=2, unit="%")
 
 
 def points(value: Value, places: int = 1) -> str:
     """A difference of two shares, in percentage points."""
-    text = _written(Decimal(repr(_number(value))).scaleb(2, _EXACT), places)
-    return value._print(text)
+    return _shifted(value, places, power=2)
+
+
+def _shifted(value: Value, places: int, power: int = 0, unit: str = "") -> str:
+    text = _written(Decimal(repr(_number(value))).scaleb(power, _EXACT), places)
+    return value._print(text + unit)
 
 
 def sig(value: Value, digits: int = 2) -> str:
@@ -154,6 +168,25 @@ def series(items: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
+def on_text(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Let one of Jinja's text filters reach a result's words. It would pass over a token."""
+
+    @wraps(function)
+    def filtered(*arguments: Any, **options: Any) -> Any:
+        at = int(hasattr(function, "jinja_pass_arg"))
+        before, value, after = arguments[:at], arguments[at], arguments[at + 1 :]
+        if isinstance(value, Value) and isinstance(value._raw, str):
+            text = function(*before, value._raw, *after, **options)
+            if re.findall(r"\d+", text) == re.findall(r"\d+", value._raw):
+                return Value(value._name, text, value._ledger)
+        elif not TOKEN.search(str(value)):
+            return function(*arguments, **options)
+        raise Problem("a text filter cannot change a number, or text that holds a result.")
+
+    return filtered
+
+
+TEXT_FILTERS = ("capitalize", "lower", "replace", "title", "truncate", "upper")
 FILTERS: dict[str, Callable[..., str]] = {
     function.__name__: function for function in (fixed, pct, points, sig, sci, plain, series)
 }

@@ -16,12 +16,12 @@ REFUSED = [
     ("unclosed", r"^", "this code block or comment is never closed."),
     (
         "prose",
-        r"(?<!\\)\\[A-Za-z]{2,}",
+        r"(?<!\\)\\([A-Za-z]{2,}|\(.*\\\))",
         "this TeX is outside math. Put it in `$…$`, with no space just inside either dollar sign.",
     ),
     (
         "prose structure",
-        r"(?<!\w)[@#](fig|tbl|sec|eq|thm|lst)-",
+        r"(?<!\w)(@sec|[@#](fig|tbl|eq|thm|lst))-",
         "there are no numbered cross-references here. Link to a slide instead: `[text](#id)`.",
     ),
     (
@@ -39,6 +39,21 @@ REFUSED = [
         "structure html math",
         r"[\s{](data-)?(number|claim|literal)=|\\htmlData",
         "only the build may mark a number, a claim or a literal.",
+    ),
+    (
+        "prose",
+        r"(?s)\{#.*?#\}|\{%.*?%\}|\{\{\s*\w.*?\}\}",
+        "templates here use `<< value >>`, `<% statement %>` and `<# comment #>`.",
+    ),
+    (
+        "prose",
+        r"\{\.[\w-]+[^{}]*\}|\]\s?\{\w+\}",
+        "this would be printed. Write `[text]{.name}`, with no space before the brace.",
+    ),
+    (
+        "structure html math",
+        r"""(class=["']?|\\htmlClass\{)[\w\s-]*\b(notes|answer)\b""",
+        "write private text as `::: notes` or `::: answer`.",
     ),
 ]
 
@@ -110,7 +125,9 @@ def _written(part: Segment, filled: Filled, ledger: Ledger) -> str:
         if part.kind in ("prose", "html"):
             return piece.in_prose()
         if part.kind == "math" and isinstance(piece, Shown):
-            return piece.in_math()
+            # Bare, minus three squared would read as minus nine.
+            is_base = re.match(r"\s*\^", part.text[token.end() :]) and re.search("[−×]", piece.text)
+            return f"({piece.in_math()})" if is_base else piece.in_math()
         raise Problem(
             "a value can stand in prose, math, tables, titles, notes and alt text, and a claim "
             "around them; not in code, a link's target or an attribute.",

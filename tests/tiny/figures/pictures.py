@@ -5,7 +5,7 @@ from deckproof import plot
 
 @plot
 def kinds(stats):
-    figure = Figure(layout="tight")
+    figure = Figure()
     figure.subplots().barh(stats.kinds, range(stats.count), color="teal")
     return figure
 

@@ -38,7 +38,7 @@ def growth(seedlings: pd.DataFrame) -> Growth:
 
 @plot
 def growth_line(growth: Growth) -> Figure:
-    figure = Figure(layout="constrained")
+    figure = Figure()
     axes = figure.subplots()
     axes.plot(growth.light, growth.height, "o")
     axes.axline(

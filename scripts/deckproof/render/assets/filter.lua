@@ -30,24 +30,23 @@ local function as_subheading(header)
 end
 
 -- Quarto lifts footnotes, asides and footers out of their block, and so out of notes and answers.
-local function kept_private(div)
-  if not (div.classes:includes("notes") or div.classes:includes("answer")) then
+local function in_place(element)
+  element.classes = element.classes:filter(function(class)
+    return class ~= "aside" and class ~= "footer"
+  end)
+  return element
+end
+
+local function kept_private(element)
+  if not (element.classes:includes("notes") or element.classes:includes("answer")) then
     return nil
   end
-  return div:walk({
+  return in_place(element):walk({
     Note = function(note)
       return pandoc.Inlines(" (") .. pandoc.utils.blocks_to_inlines(note.content) .. pandoc.Inlines(")")
     end,
-    Div = function(inner)
-      if inner.classes:includes("aside") or inner.classes:includes("footer") then
-        return inner.content
-      end
-    end,
-    Span = function(inner)
-      if inner.classes:includes("aside") then
-        return inner.content
-      end
-    end,
+    Div = in_place,
+    Span = in_place,
   })
 end
 
@@ -57,9 +56,9 @@ function Pandoc(document)
     if block.t == "Header" and block.level == 2 then
       blocks:insert(block)
     else
-      blocks:extend(pandoc.Blocks({ block }):walk({ Header = as_subheading, Div = kept_private, Figure = without_caption }))
+      blocks:extend(pandoc.Blocks({ block }):walk({ Header = as_subheading, Figure = without_caption }))
     end
   end
-  document.blocks = blocks:walk({ Math = math_as_tex, Image = with_alt_copy })
+  document.blocks = blocks:walk({ Div = kept_private, Span = kept_private }):walk({ Math = math_as_tex, Image = with_alt_copy })
   return document
 end
