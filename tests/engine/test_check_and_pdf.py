@@ -43,6 +43,7 @@ def findings(has_browser, tmp_path_factory):
     course.build()
     course.edit("build/student/second.html", "</head>", "<script>nosuch()</script></head>")
     course.edit("build/review/index.html", ' lang="en"', "")
+    course.edit("build/index.html", '<p class="links">', '<p class="links"><img src="data:,">')
     done = course.run("check")
     assert done.returncode == 1
     return done.stderr.split("\n")
@@ -56,9 +57,10 @@ def test_a_planted_fault_is_reported_on_its_slide(findings, name):
 
 def test_faults_in_shipped_files_are_reported_and_nothing_else(findings):
     others = [line for line in findings[1:] if line and "scratch.html" not in line]
-    assert len(others) == 2
+    assert len(others) == 3
     assert others[0].startswith("build/review/index.html: accessibility (html-has-lang)")
     assert others[1] == "build/student/second.html: console error: nosuch is not defined"
+    assert others[2].startswith("build/index.html: accessibility (image-alt)")
 
 
 def test_a_clean_course_gets_contact_sheets_on_its_front_page(has_browser, course):

@@ -1,16 +1,15 @@
 """Open built pages in a Chromium that can reach nothing outside them."""
 
-import asyncio
 import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from playwright.async_api import Browser, Error, Page, Route, async_playwright
+from playwright.sync_api import Browser, Error, Page, Route, sync_playwright
 
 from deckproof.errors import Problem
 from deckproof.tools import Say
@@ -28,7 +27,6 @@ OFFLINE = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 ADVICE = "Install Chrome, Chromium or Edge, or set DECKPROOF_BROWSER to its program."
-TABS = 2
 
 
 @dataclass
@@ -54,59 +52,41 @@ def find_browser(playwrights_own: str, say: Say) -> str:
     return playwrights_own
 
 
-def visit_all(
-    files: Sequence[Path], visit: Callable[[Tab, Path], Awaitable[T]], say: Say
-) -> list[T]:
-    """Load each file, a few at a time, and hand it to `visit`."""
-
-    async def run() -> list[T]:
-        async with async_playwright() as playwright:
-            program = find_browser(playwright.chromium.executable_path, say)
-            try:
-                browser = await playwright.chromium.launch(executable_path=program, args=OFFLINE)
-            except Error as error:
-                raise Problem(
-                    f"{program} did not start: {error.message.splitlines()[0]}. {ADVICE}"
-                ) from None
-            room = asyncio.Semaphore(TABS)
-
-            async def one(file: Path) -> T:
-                async with room:
-                    try:
-                        tab = await _open(browser, file)
-                        result = await visit(tab, file)
-                        await tab.page.close()
-                    except Error as error:
-                        raise Problem(
-                            f"the browser failed on {file}: {error.message.splitlines()[0]}"
-                        ) from None
-                    return result
-
-            return await asyncio.gather(*map(one, files))
-
-    return asyncio.run(run())
+def visit_all(files: Sequence[Path], visit: Callable[[Tab, Path], T], say: Say) -> list[T]:
+    """Load each file and hand it to `visit`. One at a time, as a tab can take 600 MB."""
+    with sync_playwright() as playwright:
+        program = find_browser(playwright.chromium.executable_path, say)
+        results, failure = [], f"{program} did not start. {ADVICE}"
+        try:
+            browser = playwright.chromium.launch(executable_path=program, args=OFFLINE)
+            for file in files:
+                failure = f"the browser failed on {file}."
+                tab = _open(browser, file)
+                results.append(visit(tab, file))
+                tab.page.close()
+        except Error as error:
+            raise Problem(f"{failure} ({error.message.splitlines()[0]})") from None
+        return results
 
 
-async def _open(browser: Browser, file: Path) -> Tab:
-    tab = Tab(await browser.new_page(viewport={"width": 1280, "height": 720}))
+def _open(browser: Browser, file: Path) -> Tab:
+    tab = Tab(browser.new_page(viewport={"width": 1280, "height": 720}))
 
-    async def gate(route: Route) -> None:
+    def gate(route: Route) -> None:
         if route.request.is_navigation_request() and not route.request.frame.parent_frame:
-            await route.continue_()
+            route.continue_()
         else:
             tab.trouble.append(f"outside request: {route.request.url[:200]}")
-            await route.abort()
+            route.abort()
 
     def logged(kind: str, text: str) -> None:
         if kind == "error" and "net::ERR_FAILED" not in text:  # that is the refusal above
             tab.trouble.append(f"console error: {text}")
 
-    await tab.page.route("**/*", gate)
+    tab.page.route("**/*", gate)
     tab.page.on("console", lambda message: logged(message.type, message.text))
     tab.page.on("pageerror", lambda error: logged("error", error.message))
-    await tab.page.goto(file.as_uri())
-    await tab.page.wait_for_function("!window.Reveal || Reveal.isReady()")
-    await tab.page.evaluate(
-        "Promise.all([...document.fonts].map((font) => font.load())).then(() => {})"
-    )
+    tab.page.goto(file.as_uri())
+    tab.page.wait_for_function("!window.Reveal || Reveal.isReady()")
+    tab.page.evaluate("Promise.all([...document.fonts].map((font) => font.load())).then(() => {})")
     return tab

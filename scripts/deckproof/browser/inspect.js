@@ -142,7 +142,16 @@ window.inspect = (() => {
       }
       const wide = document.documentElement.scrollWidth - innerWidth;
       const found = wide > SLACK ? [`overflow: content runs ${wide} px off the right edge`] : [];
-      return [...found, ...rawTex(document.body), ...(await violations(document))];
+      found.push(...rawTex(document.body));
+      // axe's time and memory grow faster than a page does, so it gets one article at a time.
+      const articles = [...document.querySelectorAll("article")];
+      articles.forEach((article) => article.remove());
+      found.push(...(await violations(document)));
+      for (const article of articles) {
+        document.querySelector("main").replaceChildren(article);
+        found.push(...(await violations(article)));
+      }
+      return found;
     },
   };
 })();

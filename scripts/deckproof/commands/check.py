@@ -34,10 +34,10 @@ def check(root: Path, say: Say) -> str:
     ]
     violations: dict[str, list[str]] = {}
 
-    async def visit(tab: Tab, file: Path) -> Report:
+    def visit(tab: Tab, file: Path) -> Report:
         for script in scripts:
-            await tab.page.add_script_tag(content=script)
-        return await _inspect(tab, violations, with_pictures=file.parent.name == "instructor")
+            tab.page.add_script_tag(content=script)
+        return _inspect(tab, violations, with_pictures=file.parent.name == "instructor")
 
     say(f"Checking {len(pages)} pages in a browser")
     with publish.locked(root, say):
@@ -62,25 +62,23 @@ def check(root: Path, say: Say) -> str:
     return f"No findings on {slides} slides and {len(pages)} pages. Contact sheets: {FRONT}"
 
 
-async def _inspect(tab: Tab, violations: dict[str, list[str]], with_pictures: bool) -> Report:
+def _inspect(tab: Tab, violations: dict[str, list[str]], with_pictures: bool) -> Report:
     page, report = tab.page, Report(list(tab.trouble))
     tab.trouble.clear()
-    if await page.evaluate("Boolean(window.Reveal)"):
-        await page.add_style_tag(content=NO_MOTION)
-        devtools = await page.context.new_cdp_session(page)
-        for index, (name, look) in enumerate(await page.evaluate("inspect.looks()")):
-            found = await page.evaluate("(index) => inspect.slide(index)", index)
+    if page.evaluate("Boolean(window.Reveal)"):
+        page.add_style_tag(content=NO_MOTION)
+        devtools = page.context.new_cdp_session(page)
+        for index, (name, look) in enumerate(page.evaluate("inspect.looks()")):
+            found = page.evaluate("(index) => inspect.slide(index)", index)
             if with_pictures:
                 half = {"x": 0, "y": 0, "width": 1280, "height": 720, "scale": 0.5}
-                shot = await devtools.send(
-                    "Page.captureScreenshot", {"format": "jpeg", "clip": half}
-                )
+                shot = devtools.send("Page.captureScreenshot", {"format": "jpeg", "clip": half})
                 report.pictures[name] = f"data:image/jpeg;base64,{shot['data']}"
             if look not in violations:  # axe is slow, and most slides are in four decks
-                violations[look] = await page.evaluate("inspect.accessibility()")
+                violations[look] = page.evaluate("inspect.accessibility()")
             report.slides[name] = found + violations[look] + tab.trouble
             tab.trouble.clear()
-    report.page += await page.evaluate("inspect.page()") + tab.trouble
+    report.page += page.evaluate("inspect.page()") + tab.trouble
     return report
 
 

@@ -33,13 +33,11 @@ def pdf(root: Path, say: Say) -> str:
     return "Wrote the handouts in build/student/ and the booklets in build/instructor/."
 
 
-async def _print(tab: Tab, file: Path) -> bytes:
-    await tab.page.emulate_media(media="print")
-    await tab.page.evaluate(
+def _print(tab: Tab, file: Path) -> bytes:
+    tab.page.emulate_media(media="print")
+    tab.page.evaluate(
         "Reveal.getSlides().forEach((s) => { s.hidden = false; s.ariaHidden = null })"
     )
     if file.parent.name == "instructor":
-        await tab.page.evaluate(BOOKLET)
-    return await tab.page.pdf(
-        prefer_css_page_size=True, print_background=True, tagged=True, outline=True
-    )
+        tab.page.evaluate(BOOKLET)
+    return tab.page.pdf(prefer_css_page_size=True, print_background=True, tagged=True, outline=True)

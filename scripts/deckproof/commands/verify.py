@@ -66,7 +66,10 @@ def _counts(draft: Draft) -> str:
         counted(sum(len(slide["figures"]) for slide in slides), "figure"),
         counted(sum(len(passage["literals"]) for passage in passages), "literal"),
     ]
-    return f"Verified: {', '.join(counts)}. Recomputed {counted(len(draft.results), 'experiment')}; the record and {counted(len(draft.decks), 'deck')} match."
+    return (
+        f"Verified: {', '.join(counts)}. Recomputed {counted(len(draft.results), 'experiment')}; "
+        f"the record and {counted(len(draft.decks), 'deck')} match."
+    )
 
 
 def _in_record(draft: Draft) -> Iterator[str]:
