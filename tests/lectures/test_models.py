@@ -67,6 +67,7 @@ def test_the_ring_is_the_mean_over_all_tie_orders(ages, k):
     assert averaged_over_ties(ages, 22, k) == approx(np.mean(fits))
 
 
+@pytest.mark.filterwarnings("ignore:invalid value")  # the share of yeses found, where none exist
 @given(populations(), st.integers(1, 3), st.integers(1, 3))
 def test_the_identity_holds_exactly_over_every_training_set(ages, size, k):
     k, (age, outcome) = min(k, size), ages.rows()

@@ -7,7 +7,7 @@ from deckproof.errors import Problem
 from deckproof.files import ENGINE, files_under
 from deckproof.render import THEME
 
-IGNORED = "build/\ndata/raw/\n__pycache__/\n"
+IGNORED = "build/\ndata/raw/\n__pycache__/\n.*.part\n"
 
 
 def new(folder: Path, blank: bool) -> str:
