@@ -26,9 +26,7 @@ class AtOneK:
     k: int
     squared_bias: float
     variance: float
-    reach: float
     squared_bias_by_age: Floats
-    mean_by_age: Floats
     fits: Floats
 
 
@@ -94,17 +92,7 @@ def decomposition(ages: AgeTable, rng: Generator) -> Decomposition:
 
     def at(k: int) -> AtOneK:
         i = KS.index(k)
-        furthest = np.sort(abs(age[draws[0]] - ages.age[:, None]))[:, k - 1]
-        shown = fits[:FITS_SHOWN, i]
-        return AtOneK(
-            k=k,
-            squared_bias=squared_bias[i],
-            variance=variance[i],
-            reach=furthest.mean(),
-            squared_bias_by_age=bias_by_age[i],
-            mean_by_age=means[i],
-            fits=shown,
-        )
+        return AtOneK(k, squared_bias[i], variance[i], bias_by_age[i], fits[:FITS_SHOWN, i])
 
     small, middle, large = at(SMALL_K), at(MIDDLE_K), at(LARGE_K)
     monotone = bool(np.all(np.diff(variance) < 0) and np.all(np.diff(squared_bias) > 0))

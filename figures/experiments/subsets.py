@@ -24,7 +24,6 @@ class Row:
     sd: float
     standard_error: float
     ring: float
-    ring_k: int
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,6 @@ def subsets(ages: AgeTable, rng: Generator) -> Subsets:
                 fit.std(ddof=1),
                 fit.std(ddof=1) / np.sqrt(SETS),
                 averaged_over_ties(ages, query_age, SETS * k),
-                SETS * k,
             )
             for k, fit in zip(KS, fits.T, strict=True)
         ]
@@ -82,6 +80,7 @@ def subsets(ages: AgeTable, rng: Generator) -> Subsets:
         return AtOneAge(query_age, ages.calls[here], ages.yeses[here], ages.rate[here], rows)
 
     query, rare = at(QUERY_AGE), at(RARE_AGE)
+    top = query.rows[0]
     sds = np.array([row.sd for row in query.rows])
     return Subsets(
         count=SETS,
@@ -90,8 +89,7 @@ def subsets(ages: AgeTable, rng: Generator) -> Subsets:
         query=query,
         rare=rare,
         spread_shrinks=bool(np.all(sds[1:] < sds[:-1] / 1.2)),
-        top_gap_is_luck=abs(query.rows[0].mean - query.rows[0].ring)
-        < 4 * query.rows[0].standard_error,
+        top_gap_is_luck=abs(top.mean - top.ring) < 4 * top.standard_error,
         proxy_fails=all(
             abs(row.mean - row.ring) < 0.04 and max(row.mean, row.ring) < rare.rate - 0.15
             for row in rare.rows[1:]

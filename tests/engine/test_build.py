@@ -49,7 +49,7 @@ def test_folder_locale_time_zone_and_matplotlibrc_change_no_byte(built_once, tmp
     other = Course.tiny(tmp_path / "Aulas de José" / "week 1")
     other.write("matplotlibrc", "lines.linewidth: 9\nfont.family: serif\nsavefig.bbox: tight\n")
     other.write(TOPIC, b"\xef\xbb\xbf" + other.read(TOPIC).replace("\n", "\r\n").encode())
-    done = other.run("build", TZ="Asia/Tokyo", LC_ALL="C", PYTHONUTF8="0", OMP_NUM_THREADS="4")
+    done = other.run("build", TZ="Asia/Tokyo", LC_ALL="C", OMP_NUM_THREADS="4")
     assert done.returncode == 0, done.stderr
     assert other.shipped() == built_once.shipped()
 

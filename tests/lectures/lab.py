@@ -26,7 +26,7 @@ with TemporaryDirectory() as folder:
 
 def need_data():
     if not BANK_FILE.is_file():
-        pytest.skip(f"{os.environ['PYTEST_CURRENT_TEST'].split()[0]} needs {SPEC.file}")
+        pytest.skip(f"{os.environ['PYTEST_CURRENT_TEST'].rpartition(' ')[0]} needs {SPEC.file}")
 
 
 @cache
