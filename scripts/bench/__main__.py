@@ -95,14 +95,19 @@ def previews(ours: Path, peer: Path, quarto: str) -> Iterator[Row]:
         return Cost(time.perf_counter() - began)
 
     servers = [
-        ([".venv/bin/deckproof", "serve", TOPIC], ours, TOPIC_FILE),
-        ([quarto, "preview", LECTURE, "--no-browser", "--host", "127.0.0.1"], peer, LECTURE),
+        ([".venv/bin/deckproof", "serve", TOPIC], ours, TOPIC_FILE, ""),
+        (
+            [quarto, "preview", LECTURE, "--no-browser", "--host", "127.0.0.1"],
+            peer,
+            LECTURE,
+            "lecture.html",
+        ),
     ]
     with ExitStack() as stack, sync_playwright() as playwright:
         program = find_browser(playwright.chromium.executable_path, print)
         browser = playwright.chromium.launch(executable_path=program, args=OFFLINE)
         sides = []
-        for (command, folder, file), path in zip(servers, ["", "lecture.html"], strict=True):
+        for command, folder, file, path in servers:
             with socket.create_server(("127.0.0.1", 0)) as free:
                 port = free.getsockname()[1]
             stack.enter_context(running([*command, "--port", str(port)], folder))

@@ -92,7 +92,7 @@ def require_course(root: Path) -> None:
     if not (root / SETTINGS).is_file():
         raise Problem(
             f"there is no {SETTINGS} here. Go to a course's folder, or start one with `deckproof "
-            f"new DIR`."
+            "new DIR`."
         )
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TypedDict
 
 from deckproof.cache import Cache
+from deckproof.compute import record
 from deckproof.files import digest, engine_digest, file_digest, files_under, library_versions
-from deckproof.paths import RECORD
 
 SWITCHES = ("DECKPROOF_DATA_DIR", "DECKPROOF_OFFLINE", "DECKPROOF_QUARTO")
 Digests = dict[str, str | None]
@@ -48,11 +48,7 @@ def forget_whole_build(cache: Cache) -> None:
 
 
 def outputs_unchanged(root: Path, done: Stamp) -> bool:
-    return digests(root, [*done["outputs"], *record_files(root)]) == done["outputs"]
-
-
-def record_files(root: Path) -> list[str]:
-    return [f"{RECORD}/{path.name}" for path in (root / RECORD).glob("*.json")]
+    return digests(root, [*done["outputs"], *record.files(root)]) == done["outputs"]
 
 
 def with_same_inputs(root: Path, cache: Cache, only: str | None, sources: str) -> Stamp | None:

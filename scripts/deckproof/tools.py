@@ -75,7 +75,7 @@ def _own_quarto(name: str, katex: Path) -> Tools:
     if not (program := shutil.which(name)):
         raise Problem(
             f"cannot run `{name}`. Install Quarto from quarto.org and put it on PATH, or set "
-            f"DECKPROOF_QUARTO to its program."
+            "DECKPROOF_QUARTO to its program."
         )
     answer = subprocess.run([program, "--paths"], capture_output=True, text=True, check=False)
     paths = [Path(line) for line in answer.stdout.splitlines()]

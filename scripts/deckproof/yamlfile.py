@@ -34,7 +34,7 @@ def load(text: str, file: str, model: type[T]) -> Document[T]:
         mark = error.problem_mark or error.context_mark
         raise Problem(
             f"this is not valid YAML: {error.problem}. Indent with spaces, and put quotes around "
-            f"text that holds a colon.",
+            "text that holds a colon.",
             Place(file, mark.line + 1 if mark else 0),
         ) from None
     except (yaml.YAMLError, RecursionError) as error:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from deckproof import publish, stamp
 from deckproof.cache import FOLDER, Cache
+from deckproof.compute import record
 from deckproof.paths import FRONT, STUDENT_INDEX, DeckFiles
 from deckproof.tools import Say
 
@@ -23,7 +24,7 @@ def build(root: Path, say: Say, only: str | None = None) -> None:
 
         require_course(root)
         with publish.locked(root, say):
-            done = _rebuild(root, cache, say, only)
+            done = _rebuild(root, cache, say, only, sources)
     for remark in done["remarks"]:
         say(remark)
     page = DeckFiles.of(only).instructor if only else FRONT
@@ -49,12 +50,10 @@ def add_extras(draft: "Draft", files: dict[str, bytes]) -> None:
     publish.publish(root, files | index_pages(draft, publish.present(root) | set(files)))
 
 
-def _rebuild(root: Path, cache: Cache, say: Say, only: str | None) -> stamp.Stamp:
+def _rebuild(root: Path, cache: Cache, say: Say, only: str | None, sources: str) -> stamp.Stamp:
     from deckproof import outputs
-    from deckproof.compute import record
     from deckproof.draft import make_draft
 
-    sources = stamp.sources_digest(root)
     draft = make_draft(root, cache, say, only)
     files = outputs.deck_files(draft) | outputs.numbers_file(draft)
     extras = _extras_still_true(root, draft, files)
@@ -74,7 +73,7 @@ def _rebuild(root: Path, cache: Cache, say: Say, only: str | None) -> stamp.Stam
     done: stamp.Stamp = {
         "sources": sources,
         "data": {source.shown: source.file_digest for source in draft.sources.values()},
-        "outputs": stamp.digests(root, [*extras, *stamp.record_files(root)])
+        "outputs": stamp.digests(root, [*extras, *record.files(root)])
         | {name: sha256(content).hexdigest() for name, content in files.items()},
         "remarks": draft.remarks,
     }

@@ -39,9 +39,9 @@ def verify(root: Path, say: Say) -> str:
     mismatches = [*_in_record(draft), *_in_numbers(draft)]
     for deck in draft.decks:
         files = DeckFiles.of(deck.name)
+        pages[files.source] = fresh[files.source]
         for name in (files.instructor, files.student):
             mismatches += (f"{name}: {text}" for text in _in_deck(root / name, fresh[name]))
-    pages |= {name: fresh[name] for name in (DeckFiles.of(deck).source for deck in draft.slides)}
     for name, content in pages.items():
         if not (root / name).is_file() or _steady((root / name).read_bytes()) != _steady(content):
             mismatches.append(f"{name}: missing or stale")

@@ -47,7 +47,7 @@ def typed(cells: pd.DataFrame, spec: Dataset, separator: str) -> pd.DataFrame:
         name, text, row = dotted[0]
         raise Unclear(
             f'`{text}` in column `{name}` could be a fraction or thousands. Set `decimal: "."` or '
-            f'`thousands: "."`',
+            '`thousands: "."`',
             row,
         )
     return pd.DataFrame(columns)

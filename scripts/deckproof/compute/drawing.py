@@ -91,7 +91,7 @@ def svg_frames(drawn: object) -> list[str]:
         if layouts[-1] != layouts[0]:
             raise Problem(
                 f"the axes move in frame {len(frames)}. Give every frame of a slider the same "
-                f"limits and margins."
+                "limits and margins."
             )
     return frames
 

@@ -58,28 +58,31 @@ def fault(entry: dict[str, Any] | None, origin: dict[str, Any]) -> str:
 
 
 def updates(root: Path, results: dict[str, Result]) -> dict[str, bytes]:
-    """The files that are really out of date. From the same origin, float noise does not count."""
-    files = {}
+    """The files that are really out of date."""
+    stale = {}
     for name, result in results.items():
-        entry, origin, value = read(root, name), result.origin, result.value
+        origin, value = result.origin, result.value
         checksum = _checksum(origin, value)
-        sound = entry and not fault(entry, origin)
-        if (
-            entry
-            and sound
-            and (
-                entry["checksum"] == checksum or not any(differences(entry["result"], value, name))
-            )
-        ):
-            continue
-        fresh = {"format": FORMAT, "origin": origin, "checksum": checksum, "result": value}
-        files[file_of(name)] = (readable(fresh) + "\n").encode()
-    return files
+        if not _holds(read(root, name), result, checksum):
+            fresh = {"format": FORMAT, "origin": origin, "checksum": checksum, "result": value}
+            stale[file_of(name)] = (readable(fresh) + "\n").encode()
+    return stale
+
+
+def _holds(entry: dict[str, Any] | None, result: Result, checksum: str) -> bool:
+    """Whether the entry records this result. From the same origin, float noise does not count."""
+    if entry is None or fault(entry, result.origin):
+        return False
+    return entry["checksum"] == checksum or not any(differences(entry["result"], result.value, ""))
+
+
+def files(root: Path) -> list[str]:
+    return sorted(file_of(path.stem) for path in (root / RECORD).glob("*.json"))
 
 
 def orphans(root: Path, experiments: list[str]) -> list[str]:
     """Record files of experiments that no longer exist."""
-    names = sorted(path.stem for path in (root / RECORD).glob("*.json"))
+    names = (Path(file).stem for file in files(root))
     return [file_of(name) for name in names if name not in experiments and read(root, name)]
 
 

@@ -124,12 +124,13 @@ class Plan:
 
 
 def plan_meetings(course: Course, topics: list[Topic]) -> list[Plan]:
-    slides, blocks = [], {}
+    slides, blocks, topic_of = [], {}, {}
     for topic in topics:
         block = topic.title
         for slide in topic.slides:
             if not slide.extra:
                 slides.append(slide)
+                topic_of[slide.id] = topic
                 block = blocks[slide.id] = slide.block or block
     plans: list[Plan] = []
     start, earlier_stop = 0, -1
@@ -141,11 +142,12 @@ def plan_meetings(course: Course, topics: list[Topic]) -> list[Plan]:
         opening = meeting.opening
         if opening is None:
             opening = LATER_OPENING if index else FIRST_OPENING
+        crossed = {topic_of[s.id].name: topic_of[s.id].title for s in slides[start:end]}
         plans.append(
             Plan(
                 meeting,
                 meeting.title or title_of(meeting.name),
-                [t.title for t in topics if any(s in t.slides for s in slides[start:end])],
+                list(crossed.values()),
                 Minutes(opening, opening),
                 _recap(covered),
                 slides[start - 1] if start else None,
@@ -211,7 +213,7 @@ def _stops(
             raise problem(
                 key,
                 f"`{key}: {getattr(meeting, key)}` is out of order. Name a slide {where}, or "
-                f"reorder `topics:`.",
+                "reorder `topics:`.",
             )
     if meeting.reserve >= meeting.minutes:
         raise problem("reserve", f"the reserve must be less than `minutes: {meeting.minutes:g}`.")

@@ -23,15 +23,17 @@ def block_classes(opening: str, place: Place) -> set[str]:
     for name in re.findall(r"[\s{]#([\w-]+)", opening):
         if name in KNOWN:
             raise Problem(f"`#{name}` is only an id. Write `::: {name}`.", place)
-    return _checked(re.findall(r"(?:^|(?<=[\s{])\.)([\w-]+)", opening), place)
+    return classes_in(opening, place)
 
 
 def check_spans(line: str, place: Place) -> None:
     for attributes in re.findall(r"\](\{[^{}]*\})", line):
-        _checked(re.findall(r"[\s{]\.([\w-]+)", attributes), place)
+        classes_in(attributes, place)
 
 
-def _checked(names: list[str], place: Place) -> set[str]:
+def classes_in(attributes: str, place: Place) -> set[str]:
+    """From `name` or from `{.name .other}`."""
+    names = re.findall(r"(?:^|(?<=[\s{])\.)([\w-]+)", attributes)
     for name in (name for name in names if name not in KNOWN):
         meant = get_close_matches(name.lower(), KNOWN, n=1, cutoff=0.78)
         meant += [right for part, right in _MEANT.items() if part in name.lower()]

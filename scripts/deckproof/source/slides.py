@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from deckproof.errors import Place, Problem, nearest
 from deckproof.files import MAX_SLIDES
-from deckproof.source.names import PRIVATE, block_classes, check_spans
+from deckproof.source.names import PRIVATE, block_classes, check_spans, classes_in
 from deckproof.source.weave import Line
 
 RESERVED_IDS = ("title", "recap")
@@ -126,7 +126,7 @@ def _start_slide(line: Line) -> Slide:
         elif key == "block":
             slide.block = value
         elif re.fullmatch(r"\.[\w-]+", word):
-            if block_classes(word[1:], line.place) & PRIVATE:
+            if classes_in(word[1:], line.place) & PRIVATE:
                 raise Problem(
                     f"a whole slide cannot be private. Use `::: {word[1:]}` on it.", line.place
                 )

@@ -67,7 +67,7 @@ class Value:
         if isinstance(_number(self), float):
             raise Problem(
                 f"`{self._name}` is a float, so say how to write it: `| fixed(2)`, `| pct`, `| "
-                f"sig(2)` or `| sci`."
+                "sig(2)` or `| sci`."
             )
         return fixed(self, 0)
 
@@ -80,7 +80,7 @@ class Value:
     def _calculate(self, *_: object) -> NoReturn:
         raise Problem(
             f"a template cannot calculate with `{self._name}` or compare it. Compute that in the "
-            f"experiment, and quote the new field. To round it, use `| fixed(2)`."
+            "experiment, and quote the new field. To round it, use `| fixed(2)`."
         )
 
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __pow__ = __rpow__ = _calculate
