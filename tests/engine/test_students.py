@@ -1,5 +1,7 @@
 """The student folder can be uploaded as it is."""
 
+import shutil
+
 import pytest
 
 from support import SCRATCH, SETTINGS, TOPIC
@@ -124,3 +126,13 @@ def test_a_renamed_deck_leaves_nothing_behind_and_other_files_stay(course, only)
     course.build(only)
     assert [name for name in course.shipped() if "monday" in name] == []
     assert course.read("build/student/syllabus.html") == "mine"
+
+
+@pytest.mark.parametrize("warm", [False, True])
+@pytest.mark.parametrize("block", ["notes", "answer"])
+def test_a_spare_closing_tag_stops_at_its_line(course, warm, block):
+    if not warm:
+        shutil.rmtree(course.root / "build")
+    course.write("deck/topics/zebra.qmd.j2", "## Z {#z minutes=1}\n\n</div>\n\n::: notes\nA\n:::\n")
+    assert course.refusal() == "deck/topics/zebra.qmd.j2:3: this `</div>` closes nothing."
+    assert course.refusal_of(f"::: {block}\nOne </div> SECRET\n:::").startswith(f"{SCRATCH}:4: ")

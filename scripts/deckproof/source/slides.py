@@ -79,6 +79,7 @@ def _slide(heading: Line, *body: Line) -> Slide:
     defined = {
         found[1] for line in body if (found := re.match(rf"\s*{_FOOTNOTE.pattern}:", line.shape))
     }
+    _check_tags([heading, *body])
     depth, in_takeaway = 0, False
     for line in body:
         text = line.text
@@ -105,6 +106,19 @@ def _slide(heading: Line, *body: Line) -> Slide:
         slide.lines.append(text)
         slide.places.append(line.place)
     return slide
+
+
+def _check_tags(lines: list[Line]) -> None:
+    """A spare closing tag would end the block of notes around it, or the deck itself."""
+    blocks: list[list[str]] = [[]]
+    for line in lines:
+        if fence := _FENCE.fullmatch(line.shape):
+            blocks = [*blocks, []] if fence[1] else blocks[:-1]
+        for closing, name in re.findall(r"<(/?)(div|aside|section)\b", line.shape.lower()):
+            if not closing:
+                blocks[-1].append(name)
+            elif not blocks[-1] or blocks[-1].pop() != name:
+                raise Problem(f"this `</{name}>` closes nothing.", line.place)
 
 
 def _start_slide(line: Line) -> Slide:
