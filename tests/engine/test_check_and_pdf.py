@@ -71,7 +71,7 @@ def test_a_clean_course_gets_contact_sheets_on_its_front_page(has_browser, cours
 
 
 def test_handouts_and_booklets(has_browser, course):
-    course.edit(SETTINGS, "seed: 3", "seed: 3\nrelease_answers: [friday]")
+    course.edit(SETTINGS, "seed: 3", "seed: 3\nrelease_answers: [first]")
     course.edit(TOPIC, "SECRET aside", "A long note. " * 900 + "THE END")
     assert course.run("pdf").returncode == 0
     text = {}
@@ -92,7 +92,7 @@ def test_handouts_and_booklets(has_browser, course):
         visitor_text=lambda text, matrix, _, font, size: sizes.update({text.strip(): size})
     )
     assert sizes["3–4 min"] == 26  # short notes are printed at full size
-    assert "HIDDEN" in text["friday", "student"]
+    assert "HIDDEN" in text["first", "student"]
     assert [f"power is {n}" in text["second", "student"] for n in (1, 2, 3, 4)] == [
         True,
         False,
@@ -100,9 +100,9 @@ def test_handouts_and_booklets(has_browser, course):
         True,
     ]
 
-    course.edit(SETTINGS, "[friday]", "[]")
+    course.edit(SETTINGS, "[first]", "[]")
     course.build()
-    assert not (course.root / "build/student/friday.pdf").exists()
+    assert not (course.root / "build/student/first.pdf").exists()
     assert 'href="student/monday.pdf"' in course.read("build/index.html")
 
 

@@ -136,3 +136,24 @@ def test_a_spare_closing_tag_stops_at_its_line(course, warm, block):
     course.write("deck/topics/zebra.qmd.j2", "## Z {#z minutes=1}\n\n</div>\n\n::: notes\nA\n:::\n")
     assert course.refusal() == "deck/topics/zebra.qmd.j2:3: this `</div>` closes nothing."
     assert course.refusal_of(f"::: {block}\nOne </div> SECRET\n:::").startswith(f"{SCRATCH}:4: ")
+
+
+@pytest.mark.parametrize(
+    ("deck", "stop", "published"),
+    [
+        ("monday", "", {"ask"}),
+        ("monday", "stopped_at: steps", {"ask", "steps"}),
+        ("monday", "stopped_at: plot", set()),
+        ("friday", "", {"steps"}),
+    ],
+)
+def test_a_release_covers_only_what_the_meeting_covered(course, deck, stop, published):
+    course.edit(
+        TOPIC, "Squares expand.\n:::", "Squares expand.\n:::\n\n::: answer\nHIDDEN too\n:::"
+    )
+    course.edit(SETTINGS, "seed: 3", f"seed: 3\nrelease_answers: [{deck}]")
+    course.edit(SETTINGS, "runway: steps", f"runway: steps\n    {stop}")
+    course.build()
+    slides = course.slides(deck, "student")
+    assert {"ask", "steps"} <= set(slides)
+    assert {name for name, slide in slides.items() if "HIDDEN" in slide.text_content()} == published

@@ -29,10 +29,11 @@ class Assembler:
         return self._page(deck, [slide["instructor"] for slide in slides], scripts + self._scripts)
 
     def student(self, deck: Deck, slides: list["Finished"]) -> bytes:
-        released = deck.answers_released
-        return self._page(
-            deck, [s["student_with_answers" if released else "student"] for s in slides], ""
-        )
+        sections = [
+            slide["student_with_answers" if page.slide.id in deck.released else "student"]
+            for slide, page in zip(slides, deck.pages, strict=True)
+        ]
+        return self._page(deck, sections, "")
 
     def _page(self, deck: Deck, sections: list[str], scripts: str) -> bytes:
         title = escape(deck.title)

@@ -27,7 +27,7 @@ class Deck:
     name: str
     title: str
     pages: list[Page]
-    answers_released: bool
+    released: set[str]  # the slides whose answers students get
 
 
 def topic_deck(course: Course, topic: Topic) -> Deck:
@@ -39,7 +39,7 @@ def topic_deck(course: Course, topic: Topic) -> Deck:
         elapsed += Minutes(*slide.minutes)
         mark = "Extra: no meeting shows this slide." if slide.extra else ""
         entries.append((slide, slide.minutes[1], _budget(slide, elapsed, mark)))
-    return _deck(course, topic.name, topic.title, entries)
+    return _deck(course, topic.name, topic.title, entries, topic.slides)
 
 
 def meeting_deck(course: Course, plan: Plan) -> Deck:
@@ -71,10 +71,16 @@ def meeting_deck(course: Course, plan: Plan) -> Deck:
                 else "Runway: only if time allows."
             )
         entries.append((slide, slide.minutes[1], _budget(slide, elapsed, mark)))
-    return _deck(course, meeting.name, plan.title, entries)
+    return _deck(course, meeting.name, plan.title, entries, plan.covered)
 
 
-def _deck(course: Course, name: str, title: str, entries: list[tuple[Slide, float, str]]) -> Deck:
+def _deck(
+    course: Course,
+    name: str,
+    title: str,
+    entries: list[tuple[Slide, float, str]],
+    covered: list[Slide],
+) -> Deck:
     """Each entry is a slide, its minutes on the pacing clock, and its pacing note."""
     if len(entries) > MAX_SLIDES + 1:
         raise Problem(f"`{name}` has over {MAX_SLIDES:,} slides, the limit.", Place(SETTINGS))
@@ -87,7 +93,8 @@ def _deck(course: Course, name: str, title: str, entries: list[tuple[Slide, floa
         body = _unlink_absent("\n".join(slide.lines).strip("\n"), ids)
         notes = f"::: notes\n::: pacing\n{pacing}\n:::\n:::"
         pages.append(Page(slide, f"## {slide.title} {{{attributes}}}\n\n{notes}\n\n{body}\n\n"))
-    return Deck(name, title, pages, name in course.settings.release_answers)
+    released = covered if name in course.settings.release_answers else []
+    return Deck(name, title, pages, {slide.id for slide in released})
 
 
 def _unlink_absent(body: str, ids: set[str]) -> str:

@@ -54,6 +54,7 @@ class Plan:
     repeated: Slide | None
     planned: list[Slide]
     runway: list[Slide]
+    covered: list[Slide]  # up to where the class stopped, or else to the planned stop
     blocks_by_id: dict[str, str]
 
     @property
@@ -139,6 +140,7 @@ def plan_meetings(course: Course, topics: list[Topic]) -> list[Plan]:
         stops = _stops(course, index, slides, topics, start, earlier_stop)
         earlier_stop = stops["through"]
         end = max(start, earlier_stop + 1)
+        reached = stops.get("stopped_at", end - 1) + 1
         opening = meeting.opening
         if opening is None:
             opening = LATER_OPENING if index else FIRST_OPENING
@@ -153,10 +155,10 @@ def plan_meetings(course: Course, topics: list[Topic]) -> list[Plan]:
                 slides[start - 1] if start else None,
                 slides[start:end],
                 slides[end : stops.get("runway", -1) + 1],
+                slides[start:reached],
                 blocks,
             )
         )
-        reached = stops.get("stopped_at", end - 1) + 1
         covered, start = slides[start:reached] or covered, reached
     return plans
 
