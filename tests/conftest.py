@@ -39,7 +39,7 @@ def course(built_once, tmp_path):
 def browser():
     from playwright.sync_api import sync_playwright
 
-    from deckproof.browser import OFFLINE
+    from deckproof.tools.browser import OFFLINE
 
     program = browser_program()
     with sync_playwright() as playwright:
@@ -73,7 +73,7 @@ def has_browser():
 def browser_program():
     from playwright.sync_api import sync_playwright
 
-    from deckproof.browser import find_browser
+    from deckproof.tools.browser import find_browser
 
     with sync_playwright() as playwright:
         own = playwright.chromium.executable_path

@@ -19,11 +19,11 @@ from bench import courses
 from bench.courses import REPOSITORY, TOPIC, TOPIC_FILE
 from bench.measure import Cost, in_turn, running, timed
 from bench.peer import LECTURE, write_peer
-from deckproof.browser import OFFLINE, find_browser
 from deckproof.cache import FOLDER, Cache
 from deckproof.compute import datasets
-from deckproof.course import Course
-from deckproof.tools import find_tools
+from deckproof.course.folder import Course
+from deckproof.tools.browser import OFFLINE, find_browser
+from deckproof.tools.install import find_tools
 
 RUNS = int(os.environ.get("RUNS", "3"))
 PLOT_FILE = "figures/plots/subsets.py"

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from deckproof.commands.new import new
 from deckproof.compute.datasets import path_of
-from deckproof.course import DATASETS, SETTINGS, Course
+from deckproof.course.folder import Course
+from deckproof.course.paths import DATASETS, SETTINGS
 
 REPOSITORY = Path(__file__).parents[2]
 TOPIC = "generalization"

@@ -13,7 +13,7 @@ from deckproof.cache import FOLDER, Cache
 from deckproof.compute.catalog import RNG, Catalog
 from deckproof.compute.datasets import path_of
 from deckproof.compute.worker import generator_seed
-from deckproof.course import Course
+from deckproof.course.folder import Course
 
 LECTURE = "lecture.qmd"
 # The kernel stays up this long after a render, so that the next one skips its imports.
@@ -24,7 +24,7 @@ import numpy as np
 import pandas as pd
 from IPython.display import Markdown
 from deckproof.compute import drawing
-from deckproof.tools import find_tools
+from deckproof.tools.install import find_tools
 
 fonts, style = find_tools(print).plot_fonts, Path("figures/style.mplstyle").read_text()
 

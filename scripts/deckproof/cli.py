@@ -60,7 +60,7 @@ def build(name: str | None) -> None:
 )
 def serve(name: str | None, port: int) -> None:
     """Preview a draft that rebuilds on every save."""
-    from deckproof.commands.serve import serve
+    from deckproof.preview.server import serve
 
     serve(Path.cwd(), name or None, port, click.echo)
 
@@ -119,8 +119,8 @@ def new(folder: Path, blank: bool) -> None:
 @main.command()
 def clean() -> None:
     """Remove what builds have made in build/, and nothing else."""
-    from deckproof import publish
-    from deckproof.course import require_course
+    from deckproof.course.folder import require_course
+    from deckproof.writers import folder as publish
 
     require_course(Path.cwd())
     with publish.locked(Path.cwd(), click.echo):

@@ -1,9 +1,11 @@
 """The one error that the author of a course ever sees, and the place that it points to."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+Say = Callable[[str], None]  # tells the author how the work goes
 
 
 class Place(NamedTuple):

@@ -3,8 +3,8 @@
 import pytest
 from pypdf import PdfReader
 
-from deckproof import browser
 from deckproof.errors import Problem
+from deckproof.tools import browser
 from support import SCRATCH, SETTINGS, TOPIC, Course
 
 BULLETS = "- A point\n" * 14 + "\n::: fragment\n- The last\n:::"

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from deckproof import __version__
-from deckproof.render.dom import words
+from deckproof.writers.dom import words
 from support import REPOSITORY, Course, environment
 
 

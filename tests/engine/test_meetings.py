@@ -2,7 +2,7 @@
 
 import pytest
 
-from deckproof.render.dom import words
+from deckproof.writers.dom import words
 from support import SETTINGS, TOPIC
 
 

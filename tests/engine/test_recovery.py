@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from deckproof import tools
 from deckproof.errors import Problem
+from deckproof.tools import install as tools
 from support import SCRATCH, TOPIC, Course
 
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deckproof.compute.tables import fingerprint, read_table
-from deckproof.course import Dataset
+from deckproof.course.settings import Dataset
 from deckproof.errors import Problem
 
 CLEAN = "name,size,count,ok\nNA,1.5,3,no\nJosé,2.25,1200,yes\n"

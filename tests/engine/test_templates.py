@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deckproof.render.dom import words
-from deckproof.source import values
-from deckproof.source.ledger import Ledger
+from deckproof.template import values
+from deckproof.template.placeholders import Ledger
+from deckproof.writers.dom import words
 from support import SCRATCH
 
 AWKWARD = "<b>*x*</b> $5 & $6"

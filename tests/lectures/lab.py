@@ -14,7 +14,7 @@ from deckproof.compute import datasets, record, results
 from deckproof.compute.catalog import Catalog
 from deckproof.compute.tables import read_table
 from deckproof.compute.worker import generator_seed
-from deckproof.course import Course
+from deckproof.course.folder import Course
 from support import REPOSITORY
 
 COURSE = Course(REPOSITORY)

@@ -7,7 +7,7 @@ import pytest
 
 from deckproof.commands.new import new
 from deckproof.commands.plan import plan
-from deckproof.render.dom import words
+from deckproof.writers.dom import words
 from lab import BANK_FILE, COURSE, need_data
 from support import REPOSITORY, Course
 

@@ -4,14 +4,15 @@ from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from deckproof import publish, stamp
 from deckproof.cache import FOLDER, Cache
+from deckproof.commands import unchanged as stamp
 from deckproof.compute import record
-from deckproof.paths import FRONT, STUDENT_INDEX, DeckFiles
-from deckproof.tools import Say
+from deckproof.course.paths import FRONT, STUDENT_INDEX, DeckFiles
+from deckproof.errors import Say
+from deckproof.writers import folder as publish
 
 if TYPE_CHECKING:
-    from deckproof.draft import Draft
+    from deckproof.commands.draft import Draft
 
 
 def build(root: Path, say: Say, only: str | None = None) -> None:
@@ -20,7 +21,7 @@ def build(root: Path, say: Say, only: str | None = None) -> None:
     done = stamp.with_same_inputs(root, cache, only, sources)
     unchanged = done and stamp.outputs_unchanged(root, done)
     if not done or not unchanged:
-        from deckproof.course import require_course
+        from deckproof.course.folder import require_course
 
         require_course(root)
         with publish.locked(root, say):
@@ -33,7 +34,7 @@ def build(root: Path, say: Say, only: str | None = None) -> None:
 
 def build_if_edited(root: Path, say: Say) -> "Draft":
     """For `check` and `pdf`, which take the built files as they are unless the sources moved."""
-    from deckproof.draft import make_draft
+    from deckproof.commands.draft import make_draft
 
     cache = Cache(root / FOLDER)
     done = stamp.with_same_inputs(root, cache, None, stamp.sources_digest(root))
@@ -44,15 +45,15 @@ def build_if_edited(root: Path, say: Say) -> "Draft":
 
 def add_extras(draft: "Draft", files: dict[str, bytes]) -> None:
     """Publish PDFs or contact sheets, and link to them. Hold the lock."""
-    from deckproof.outputs import index_pages
+    from deckproof.writers.outputs import index_pages
 
     root = draft.course.root
     publish.publish(root, files | index_pages(draft, publish.present(root) | set(files)))
 
 
 def _rebuild(root: Path, cache: Cache, say: Say, only: str | None, sources: str) -> stamp.Stamp:
-    from deckproof import outputs
-    from deckproof.draft import make_draft
+    from deckproof.commands.draft import make_draft
+    from deckproof.writers import outputs
 
     draft = make_draft(root, cache, say, only)
     files = outputs.deck_files(draft) | outputs.numbers_file(draft)

@@ -4,14 +4,13 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 
-from deckproof import publish
-from deckproof.browser import Tab, visit_all
 from deckproof.commands.build import add_extras, build_if_edited
-from deckproof.errors import Problem, counted
+from deckproof.course.paths import FRONT, REVIEW, STUDENT_INDEX, DeckFiles
+from deckproof.errors import Problem, Say, counted
 from deckproof.files import ENGINE
-from deckproof.pages import render_page
-from deckproof.paths import FRONT, REVIEW, STUDENT_INDEX, DeckFiles
-from deckproof.tools import Say
+from deckproof.tools.browser import Tab, visit_all
+from deckproof.writers import folder as publish
+from deckproof.writers.pages import render_page
 
 NO_MOTION = "* { transition: none !important }"
 
@@ -30,7 +29,7 @@ def check(root: Path, say: Say) -> str:
     pages += [FRONT, STUDENT_INDEX]
     scripts = [
         (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8"),
-        (ENGINE / "browser/inspect.js").read_text(encoding="utf-8"),
+        (ENGINE / "commands/check.js").read_text(encoding="utf-8"),
     ]
     violations: dict[str, list[str]] = {}
 

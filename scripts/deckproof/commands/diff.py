@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from deckproof.cache import FOLDER, Cache
+from deckproof.commands.draft import Draft, make_draft
 from deckproof.compute import record
 from deckproof.compute.results import ABSENT, differences
-from deckproof.draft import Draft, make_draft
-from deckproof.errors import Problem
-from deckproof.paths import RECORD
-from deckproof.tools import Say
+from deckproof.course.paths import RECORD
+from deckproof.errors import Problem, Say
 
 
 def diff(root: Path, ref: str, say: Say) -> str:

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from deckproof.compute import STYLE
+from deckproof.course.paths import STYLE, THEME
 from deckproof.errors import Problem
 from deckproof.files import ENGINE, files_under
-from deckproof.render import THEME
 
 IGNORED = "build/\ndata/raw/\n__pycache__/\n.*.part\n"
 

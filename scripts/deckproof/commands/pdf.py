@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from deckproof import publish
-from deckproof.browser import Tab, visit_all
 from deckproof.commands.build import add_extras, build_if_edited
-from deckproof.paths import DeckFiles
-from deckproof.tools import Say
+from deckproof.course.paths import DeckFiles
+from deckproof.errors import Say
+from deckproof.tools.browser import Tab, visit_all
+from deckproof.writers import folder as publish
 
 # The page has the proportions of A4. Long notes are set smaller, to stay with their slide.
 BOOKLET = """() => {

@@ -5,10 +5,12 @@ from pathlib import Path
 from deckproof.cache import FOLDER, Cache
 from deckproof.compute.catalog import Catalog
 from deckproof.compute.runner import Runner
-from deckproof.course import SETTINGS, Course
-from deckproof.source.meetings import Plan, plan_meetings
-from deckproof.source.topics import read_topics
-from deckproof.tools import Say, find_tools
+from deckproof.course.folder import Course
+from deckproof.course.paths import SETTINGS
+from deckproof.document.meetings import Plan, plan_meetings
+from deckproof.document.topics import read_topics
+from deckproof.errors import Say
+from deckproof.tools.install import find_tools
 
 
 def plan(root: Path, say: Say) -> str:

@@ -11,17 +11,17 @@ from typing import Any
 
 from lxml import html
 
-from deckproof import outputs, publish
 from deckproof.cache import Cache
+from deckproof.commands.draft import Draft, make_draft
 from deckproof.compute import datasets, record
 from deckproof.compute.results import differences
-from deckproof.course import Course
-from deckproof.draft import Draft, make_draft
-from deckproof.errors import Problem, counted
-from deckproof.paths import NUMBERS, DeckFiles
-from deckproof.render.dom import Element, outer, select, words
-from deckproof.render.finish import numbers_in
-from deckproof.tools import Say
+from deckproof.course.folder import Course
+from deckproof.course.paths import NUMBERS, DeckFiles
+from deckproof.errors import Problem, Say, counted
+from deckproof.writers import folder as publish
+from deckproof.writers import outputs
+from deckproof.writers.dom import Element, outer, select, words
+from deckproof.writers.finish import numbers_in
 
 SHOWN_PER_RECORD = 20
 

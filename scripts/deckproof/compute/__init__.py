@@ -1,3 +1,1 @@
 """From data and the course's Python to results and figures."""
-
-STYLE = "figures/style.mplstyle"

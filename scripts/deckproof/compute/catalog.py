@@ -8,7 +8,7 @@ from importlib.util import resolve_name
 from typing import Any
 
 from deckproof.cache import Cache
-from deckproof.course import Course
+from deckproof.course.folder import Course
 from deckproof.errors import Place, Problem, nearest
 from deckproof.files import digest, engine_digest, files_under, read_source
 
@@ -47,7 +47,7 @@ class Catalog:
 
     def _add(self, file: str, source: str, cache: Cache) -> None:
         module = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-        key = digest("outline", file, source, engine_digest("compute"))
+        key = digest("outline", file, source, engine_digest())
         imports, functions = cache.keep(key, lambda: _outline(file, source))
         self.modules[module] = Module(file, source, imports)
         for name, kind, inputs, line in functions:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from deckproof.course import Dataset
+from deckproof.course.settings import Dataset
 
 NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 INTEGER = re.compile(r"[+-]?[0-9]+")

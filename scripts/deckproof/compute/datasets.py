@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from deckproof.cache import Cache
-from deckproof.course import DATASETS, Course, Dataset
-from deckproof.errors import Place, Problem
+from deckproof.course.folder import Course
+from deckproof.course.paths import DATASETS
+from deckproof.course.settings import Dataset
+from deckproof.errors import Place, Problem, Say
 from deckproof.files import digest, engine_digest, file_digest
-from deckproof.tools import Say
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +29,7 @@ class Source:
 
     @property
     def key(self) -> str:
-        return digest("table", self.file_digest, self.spec.model_dump(), engine_digest("compute"))
+        return digest("table", self.file_digest, self.spec.model_dump(), engine_digest())
 
     @property
     def advice(self) -> str:

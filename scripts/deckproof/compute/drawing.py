@@ -14,7 +14,7 @@ from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotParams
 
-from deckproof.compute import STYLE
+from deckproof.course.paths import STYLE
 from deckproof.errors import Place, Problem
 
 FIXED = {"svg.hashsalt": "deckproof", "svg.fonttype": "path", "svg.image_inline": True}

@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from deckproof.compute.catalog import PACKAGE, Module
-from deckproof.course import DATASETS
+from deckproof.course.paths import DATASETS
 from deckproof.errors import Problem
 from deckproof.files import ENGINE
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from deckproof.compute.results import differences, readable
+from deckproof.course.paths import RECORD
 from deckproof.errors import Place, Problem
 from deckproof.files import digest
-from deckproof.paths import RECORD
 
 FORMAT = 1
 

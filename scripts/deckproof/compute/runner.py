@@ -6,13 +6,14 @@ from concurrent import futures
 from typing import Any, Self
 
 from deckproof.cache import Cache
-from deckproof.compute import STYLE, datasets, record
+from deckproof.compute import datasets, record
 from deckproof.compute.catalog import RNG, Catalog, Task
 from deckproof.compute.record import Result
-from deckproof.course import Course
-from deckproof.errors import Problem
+from deckproof.course.folder import Course
+from deckproof.course.paths import STYLE
+from deckproof.errors import Problem, Say
 from deckproof.files import digest, engine_digest, library_versions, read_source
-from deckproof.tools import Say, Tools
+from deckproof.tools.install import Tools
 
 MAX_WORKERS = 4
 
@@ -97,7 +98,7 @@ class Runner:
             [self._style, self.tools.identity] if task.kind == "plot" else None,
             self.course.settings.seed if RNG in task.inputs else None,
             library_versions(),
-            engine_digest("compute"),
+            engine_digest(),
         )
         if (value := self.cache.get(key)) is not None:
             self._accept(task, value)

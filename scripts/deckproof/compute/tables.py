@@ -13,7 +13,8 @@ import numpy as np
 import pandas as pd
 
 from deckproof.compute.columns import Unclear, typed
-from deckproof.course import DATASETS, Dataset
+from deckproof.course.paths import DATASETS
+from deckproof.course.settings import Dataset
 from deckproof.errors import Place, Problem, nearest
 
 SEPARATORS = ",;\t|"

@@ -1,0 +1,45 @@
+"""Where a course keeps things and where a build puts them, relative to the course."""
+
+from typing import NamedTuple
+
+SETTINGS = "deck/course.yml"
+TOPIC_SUFFIX = ".qmd.j2"
+MACROS = "deck/macros.tex"
+SOURCES = "deck/sources.bib"
+THEME = "deck/theme.css"
+STYLE = "figures/style.mplstyle"
+DATASETS = "data/datasets.yml"
+RECORD = "data/results"
+FRONT = "build/index.html"
+STUDENT_INDEX = "build/student/index.html"
+REVIEW = "build/review/index.html"
+NUMBERS = "build/numbers.json"
+
+
+class DeckFiles(NamedTuple):
+    instructor: str
+    student: str
+    source: str
+    handout: str
+    booklet: str
+    contact_sheet: str
+
+    @classmethod
+    def of(cls, name: str) -> "DeckFiles":
+        return cls(
+            f"build/instructor/{name}.html",
+            f"build/student/{name}.html",
+            f"build/qmd/{name}.qmd",
+            f"build/student/{name}.pdf",
+            f"build/instructor/{name}.pdf",
+            f"build/check/{name}.html",
+        )
+
+    @property
+    def extras(self) -> dict[str, str]:
+        """What `pdf` and `check` make, each with the deck that it is made from."""
+        return {
+            self.handout: self.student,
+            self.booklet: self.instructor,
+            self.contact_sheet: self.instructor,
+        }

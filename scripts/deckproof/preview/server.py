@@ -1,0 +1,127 @@
+"""`deckproof serve`: rebuild a draft in memory on every save, and show it on loopback."""
+
+import json
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from time import monotonic, time_ns
+from typing import Any
+from urllib.parse import quote, unquote, urlsplit
+
+import watchfiles
+
+from deckproof.cache import FOLDER, Cache
+from deckproof.commands.draft import make_draft
+from deckproof.course.folder import require_course
+from deckproof.course.paths import FRONT, RECORD, DeckFiles
+from deckproof.errors import Problem, Say
+from deckproof.files import ENGINE
+from deckproof.writers import outputs
+
+TYPES = {".html": "text/html", ".json": "application/json", ".qmd": "text/plain"}
+WAITING = (
+    b'<!DOCTYPE html><html lang="en"><title>deckproof</title><body>No draft yet.</body></html>'
+)
+KEEP_ALIVE_SECONDS = 15
+
+
+@dataclass
+class Preview:
+    """The last good draft, and what is wrong with the newest save."""
+
+    home: str
+    pages: dict[str, bytes] = field(default_factory=dict)
+    version: str = ""
+    error: str = ""
+    warning: str = ""
+    changed: threading.Condition = field(default_factory=threading.Condition)
+
+    def status(self) -> str:
+        return json.dumps({"version": self.version, "error": self.error, "warning": self.warning})
+
+
+def serve(root: Path, only: str | None, port: int, say: Say) -> None:
+    require_course(root)
+    preview = Preview(DeckFiles.of(only).instructor if only else FRONT)
+    try:
+        server = ThreadingHTTPServer(("127.0.0.1", port), partial(Handler, preview))
+    except OSError as error:
+        raise Problem(f"cannot listen on port {port}: {error.strerror}. Try `--port 0`.") from None
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    say(f"Serving a draft at http://127.0.0.1:{server.server_port}/ until Ctrl-C")
+    folders = [root / name for name in ("deck", "figures", "data") if (root / name).is_dir()]
+    # The first, empty round comes once the watch has begun, so no save can slip past it.
+    saves = watchfiles.watch(*folders, step=15, rust_timeout=50, yield_on_timeout=True)
+    for round_, changes in enumerate(saves):
+        if not round_ or any(not Path(path).is_relative_to(root / RECORD) for _, path in changes):
+            _redraft(root, only, preview, say)
+
+
+def _redraft(root: Path, only: str | None, preview: Preview, say: Say) -> None:
+    began = monotonic()
+    try:
+        draft = make_draft(root, Cache(root / FOLDER), say, only, allow_typed=True)
+        pages = outputs.deck_files(draft) | outputs.numbers_file(draft)
+        pages |= {} if only else outputs.course_pages(draft, set())
+    except Exception as error:  # the next save may well mend it
+        preview.error = error.report(root) if isinstance(error, Problem) else repr(error)
+        say(f"error: {preview.error}")
+    else:
+        if pages != preview.pages:
+            preview.pages, preview.version = pages, str(time_ns())
+        preview.error = ""
+        preview.warning = "\n".join(f"warning: {problem}" for problem in draft.typed_numbers)
+        for line in filter(None, [*draft.remarks, preview.warning]):
+            say(line)
+        say(f"Draft ready in {monotonic() - began:.1f} s")
+    with preview.changed:
+        preview.changed.notify_all()
+
+
+class Handler(BaseHTTPRequestHandler):
+    def __init__(self, preview: Preview, *arguments: Any) -> None:
+        self.preview = preview
+        with suppress(ConnectionError):
+            super().__init__(*arguments)
+
+    def log_message(self, format: str, *arguments: Any) -> None:
+        """The terminal is for the build's messages."""
+
+    def do_GET(self) -> None:
+        preview, name = self.preview, "build" + unquote(urlsplit(self.path).path)
+        # A web page could point a name of its own at this port, and so read the notes.
+        if self.headers.get("Host", "").partition(":")[0] not in ("127.0.0.1", "localhost"):
+            self.send_error(403)
+        elif name == "build/":
+            self._start(302, "text/plain", Location=quote(preview.home.removeprefix("build")))
+        elif name == "build/.status":
+            self._stream_status()
+        elif Path(name).suffix in TYPES and (name in preview.pages or not preview.pages):
+            version = preview.version
+            page = preview.pages.get(name, WAITING)
+            if name.endswith(".html"):
+                script = (ENGINE / "preview/live.js").read_text().replace("VERSION", version)
+                page += f"<script>{script}</script>".encode()
+            self._start(200, TYPES[Path(name).suffix])
+            self.wfile.write(page)
+        else:
+            self.send_error(404)
+
+    def _start(self, code: int, kind: str, **more: str) -> None:
+        self.send_response(code)
+        headers = {"Content-Type": f"{kind}; charset=utf-8", "Cache-Control": "no-store", **more}
+        for header, value in headers.items():
+            self.send_header(header, value)
+        self.end_headers()
+
+    def _stream_status(self) -> None:
+        self._start(200, "text/event-stream")
+        while True:
+            status = self.preview.status()
+            self.wfile.write(f"data: {status}\n\n".encode())
+            with self.preview.changed:
+                if status == self.preview.status():
+                    self.preview.changed.wait(KEEP_ALIVE_SECONDS)

@@ -1,0 +1,1 @@
+"""Filling a topic's Jinja template with the results of experiments."""

@@ -1,0 +1,1 @@
+"""Installing and running Quarto, Pandoc, KaTeX and the browser."""

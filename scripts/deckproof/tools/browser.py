@@ -1,0 +1,91 @@
+"""Open built pages in a Chromium that can reach nothing outside them."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from playwright.sync_api import Browser, Error, Page, Route, sync_playwright
+
+from deckproof.errors import Problem, Say
+
+T = TypeVar("T")
+INSTALLED = (
+    *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge"),
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+)
+OFFLINE = [
+    "--disable-quic",
+    "--disable-gpu",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+ADVICE = "Install Chrome, Chromium or Edge, or set DECKPROOF_BROWSER to its program."
+
+
+@dataclass
+class Tab:
+    """`trouble` gathers outside requests and console errors as they happen."""
+
+    page: Page
+    trouble: list[str] = field(default_factory=list)
+
+
+def find_browser(playwrights_own: str, say: Say) -> str:
+    if named := os.environ.get("DECKPROOF_BROWSER"):
+        if not (program := shutil.which(named)):
+            raise Problem(f"DECKPROOF_BROWSER names `{named}`, which cannot be run. {ADVICE}")
+        return program
+    if program := next(filter(None, map(shutil.which, [*INSTALLED, playwrights_own])), None):
+        return program
+    say("No browser is installed; fetching Chromium with Playwright")
+    install = [sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"]
+    subprocess.run(install, capture_output=True, check=False)
+    if not shutil.which(playwrights_own):
+        raise Problem(f"there is no browser, and none could be fetched. {ADVICE}")
+    return playwrights_own
+
+
+def visit_all(files: Sequence[Path], visit: Callable[[Tab, Path], T], say: Say) -> list[T]:
+    """Load each file and hand it to `visit`. One at a time, as a tab can take 600 MB."""
+    with sync_playwright() as playwright:
+        program = find_browser(playwright.chromium.executable_path, say)
+        results, failure = [], f"{program} did not start. {ADVICE}"
+        try:
+            browser = playwright.chromium.launch(executable_path=program, args=OFFLINE)
+            for file in files:
+                failure = f"the browser failed on {file}."
+                tab = _open(browser, file)
+                results.append(visit(tab, file))
+                tab.page.close()
+        except Error as error:
+            raise Problem(f"{failure} ({error.message.splitlines()[0]})") from None
+        return results
+
+
+def _open(browser: Browser, file: Path) -> Tab:
+    tab = Tab(browser.new_page(viewport={"width": 1280, "height": 720}))
+
+    def gate(route: Route) -> None:
+        if route.request.is_navigation_request() and not route.request.frame.parent_frame:
+            route.continue_()
+        else:
+            tab.trouble.append(f"outside request: {route.request.url[:200]}")
+            route.abort()
+
+    def logged(kind: str, text: str) -> None:
+        if kind == "error" and "net::ERR_FAILED" not in text:  # that is the refusal above
+            tab.trouble.append(f"console error: {text}")
+
+    tab.page.route("**/*", gate)
+    tab.page.on("console", lambda message: logged(message.type, message.text))
+    tab.page.on("pageerror", lambda error: logged("error", error.message))
+    tab.page.goto(file.as_uri())
+    tab.page.wait_for_function("!window.Reveal || Reveal.isReady()")
+    tab.page.evaluate("Promise.all([...document.fonts].map((font) => font.load())).then(() => {})")
+    return tab

@@ -1,0 +1,43 @@
+"""The instructor's front page, and the students' index."""
+
+from deckproof.commands.draft import Draft
+from deckproof.course.paths import DeckFiles
+from deckproof.document.meetings import Minutes
+from deckproof.writers.pages import render_page
+
+
+def front_page(draft: Draft, extras: set[str]) -> bytes:
+    def links(name: str) -> dict[str, str]:
+        files = DeckFiles.of(name)
+        labels = {
+            files.student: "Student copy",
+            files.handout: "Handout PDF",
+            files.booklet: "Notes booklet PDF",
+            files.contact_sheet: "Contact sheet",
+            files.source: "Quarto source",
+        }
+        there = extras | {files.student, files.source}
+        return {text: file.removeprefix("build/") for file, text in labels.items() if file in there}
+
+    return render_page(
+        "front",
+        settings=draft.course.settings,
+        style=draft.shell["text_fonts"],
+        plans=draft.plans,
+        topics=draft.topics,
+        minutes={t.name: Minutes.of(t.slides) for t in draft.topics},
+        links=links,
+    )
+
+
+def student_index(draft: Draft, extras: set[str]) -> bytes:
+    return render_page(
+        "students",
+        settings=draft.course.settings,
+        style=draft.shell["text_fonts"],
+        plans=draft.plans,
+        topics=draft.topics,
+        datasets=[source.spec for source in draft.sources.values() if source.spec.citation],
+        sources=draft.shell["sources"].strip(),
+        handouts={name for name in draft.slides if DeckFiles.of(name).handout in extras},
+    )
