@@ -1,21 +1,35 @@
 """Finished work, stored under a hash of everything that went into it."""
 
-import json
 import os
+import pickle
+import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 from zlib import crc32
+
+from deckproof.files import ENGINE, digest, file_digest, files_under
 
 T = TypeVar("T")
 FOLDER = "build/.cache"
 KEEP_SECONDS = 7 * 24 * 3600
 
 
+def cache_key(kind: str, *inputs: object) -> str:
+    """The one rule for keys. It covers the whole engine, so no upgrade reuses older work."""
+    return digest(_engine_digest(), kind, inputs)
+
+
+@cache
+def _engine_digest() -> str:
+    return digest([file_digest(path) for path in files_under(ENGINE)])
+
+
 class Cache:
-    """One JSON file an entry. Each has a checksum, so a damaged entry is merely a missing one."""
+    """One pickle an entry. Each has a checksum, so a damaged entry is merely a missing one."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -27,21 +41,22 @@ class Cache:
             checksum, _, body = (self.folder / key).read_bytes().partition(b"\n")
         except OSError:
             return None
-        return json.loads(body) if checksum == _checksum(key, body) else None
+        return pickle.loads(body) if checksum == _checksum(key, body) else None
 
     def put(self, key: str, value: object) -> None:
         self.used.add(key)
-        body = json.dumps(value).encode()
+        body = pickle.dumps(value)
         self.folder.mkdir(parents=True, exist_ok=True)
-        part = self.folder / f"{key}.{os.getpid()}"
-        part.write_bytes(_checksum(key, body) + b"\n" + body)
-        part.replace(self.folder / key)
+        with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as part:
+            part.write(_checksum(key, body) + b"\n" + body)
+        os.replace(part.name, self.folder / key)
 
     def keep(self, key: str, make: Callable[[], T]) -> T:
         """The stored value, made and stored first if need be."""
         value: T | None = self.get(key)
         if value is None:
-            self.put(key, value := make())
+            value = make()
+            self.put(key, value)
         return value
 
     def prune(self) -> None:

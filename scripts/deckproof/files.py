@@ -39,12 +39,6 @@ def files_under(folder: Path) -> list[Path]:
 
 
 @cache
-def engine_digest(part: str = "") -> str:
-    """A hash of the engine's own code, so that an upgrade never reuses older work."""
-    return digest([file_digest(path) for path in files_under(ENGINE / part)])
-
-
-@cache
 def library_versions() -> list[str]:
     """The releases of the libraries that a result or a figure can depend on."""
     from importlib.metadata import version

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from deckproof.compute import record
-from support import SETTINGS, TOPIC, Course
+from support import REPOSITORY, SETTINGS, TOPIC, Course
 
 
 def test_every_number_is_marked_and_listed(course):
@@ -190,3 +190,12 @@ def test_no_input_gets_past_the_cache(course, file, reading):
     course.write(file, "")
     course.edit("figures/units.py", "return", f"{reading}; return")
     assert "would go unnoticed" in course.refusal()
+
+
+def test_an_edit_anywhere_in_the_engine_reuses_nothing(course, tmp_path):
+    engine = Course(shutil.copytree(REPOSITORY / "scripts", tmp_path / "scripts"))
+    engine.edit(
+        "deckproof/compute/results.py", 'return f"{name}.{word}"', 'return f"{name}._{word}"'
+    )
+    assert course.run("build", PYTHONPATH=str(engine.root)).returncode == 0
+    assert "stats._grams" in course.numbers()

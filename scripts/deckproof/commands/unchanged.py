@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TypedDict
 
-from deckproof.cache import Cache
+from deckproof.cache import Cache, cache_key
 from deckproof.compute import record
-from deckproof.files import digest, engine_digest, file_digest, files_under, library_versions
+from deckproof.files import digest, file_digest, files_under, library_versions
 
 SWITCHES = ("DECKPROOF_DATA_DIR", "DECKPROOF_OFFLINE", "DECKPROOF_QUARTO")
 Digests = dict[str, str | None]
@@ -30,7 +30,6 @@ def sources_digest(root: Path) -> str:
     return digest(
         {path.relative_to(root).as_posix(): file_digest(path) for path in files},
         [os.environ.get(name) for name in SWITCHES],
-        engine_digest(),
         library_versions(),
     )
 
@@ -40,11 +39,11 @@ def digests(root: Path, names: Iterable[str]) -> Digests:
 
 
 def save(cache: Cache, only: str | None, stamp: Stamp) -> None:
-    cache.put(digest("stamp", only), stamp)
+    cache.put(cache_key("stamp", only), stamp)
 
 
 def forget_whole_build(cache: Cache) -> None:
-    cache.put(digest("stamp", None), None)
+    cache.put(cache_key("stamp", None), None)
 
 
 def outputs_unchanged(root: Path, done: Stamp) -> bool:
@@ -53,7 +52,7 @@ def outputs_unchanged(root: Path, done: Stamp) -> bool:
 
 def with_same_inputs(root: Path, cache: Cache, only: str | None, sources: str) -> Stamp | None:
     """The last such build's stamp, if its sources and data are still what they were."""
-    stamp: Stamp | None = cache.get(digest("stamp", only))
+    stamp: Stamp | None = cache.get(cache_key("stamp", only))
     if stamp and stamp["sources"] == sources and digests(root, stamp["data"]) == stamp["data"]:
         return stamp
     return None

@@ -7,10 +7,10 @@ from graphlib import CycleError, TopologicalSorter
 from importlib.util import resolve_name
 from typing import Any
 
-from deckproof.cache import Cache
+from deckproof.cache import Cache, cache_key
 from deckproof.course.folder import Course
 from deckproof.errors import Place, Problem, nearest
-from deckproof.files import digest, engine_digest, files_under, read_source
+from deckproof.files import digest, files_under, read_source
 
 PACKAGE = "figures"
 RNG = "rng"
@@ -47,7 +47,7 @@ class Catalog:
 
     def _add(self, file: str, source: str, cache: Cache) -> None:
         module = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-        key = digest("outline", file, source, engine_digest())
+        key = cache_key("outline", file, source)
         imports, functions = cache.keep(key, lambda: _outline(file, source))
         self.modules[module] = Module(file, source, imports)
         for name, kind, inputs, line in functions:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from deckproof.cache import Cache
+from deckproof.cache import Cache, cache_key
 from deckproof.course.folder import Course
 from deckproof.course.paths import DATASETS
 from deckproof.course.settings import Dataset
 from deckproof.errors import Place, Problem, Say
-from deckproof.files import digest, engine_digest, file_digest
+from deckproof.files import file_digest
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,7 +29,7 @@ class Source:
 
     @property
     def key(self) -> str:
-        return digest("table", self.file_digest, self.spec.model_dump(), engine_digest())
+        return cache_key("table", self.file_digest, self.spec.model_dump())
 
     @property
     def advice(self) -> str:

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from concurrent import futures
 from typing import Any, Self
 
-from deckproof.cache import Cache
+from deckproof.cache import Cache, cache_key
 from deckproof.compute import datasets, record
 from deckproof.compute.catalog import RNG, Catalog, Task
 from deckproof.compute.record import Result
 from deckproof.course.folder import Course
 from deckproof.course.paths import STYLE
 from deckproof.errors import Problem, Say
-from deckproof.files import digest, engine_digest, library_versions, read_source
+from deckproof.files import digest, library_versions, read_source
 from deckproof.tools.install import Tools
 
 MAX_WORKERS = 4
@@ -90,7 +90,8 @@ class Runner:
         if absent := next((source for source in sources.values() if source.absent), None):
             self._take_from_record(task, absent)
             return
-        key = digest(
+        key = cache_key(
+            "task",
             task.name,
             self.catalog.code_digest(task),
             [self.digests.get(name) for name in task.inputs],
@@ -98,7 +99,6 @@ class Runner:
             [self._style, self.tools.identity] if task.kind == "plot" else None,
             self.course.settings.seed if RNG in task.inputs else None,
             library_versions(),
-            engine_digest(),
         )
         if (value := self.cache.get(key)) is not None:
             self._accept(task, value)

@@ -4,7 +4,7 @@ import re
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from deckproof.cache import Cache
+from deckproof.cache import Cache, cache_key
 from deckproof.compute.catalog import Catalog
 from deckproof.compute.runner import Runner
 from deckproof.course import yamlfile
@@ -14,7 +14,7 @@ from deckproof.document import numerals
 from deckproof.document.slides import Slide, split
 from deckproof.document.weave import weave
 from deckproof.errors import Place, Problem
-from deckproof.files import digest, engine_digest, files_under, read_source
+from deckproof.files import files_under, read_source
 from deckproof.template.fill import fill
 from deckproof.template.helpers import Helpers
 from deckproof.template.placeholders import Ledger
@@ -66,12 +66,12 @@ def read_topics(
     topics = []
     for name in names:
         results = {e: runner.results[e].value for e in catalog.experiments if e in words[name]}
-        key = digest(
+        key = cache_key(
+            "topic",
             templates[name],
             [runner.digests[experiment] for experiment in results],
             {task.name: [task.kind, task.inputs] for task in catalog.tasks.values()},
             {dataset: spec.model_dump() for dataset, spec in course.datasets.items()},
-            engine_digest(),
         )
         if (stored := cache.get(key)) is None:
             cache.put(key, stored := asdict(_read(name, templates[name], results, course, catalog)))

@@ -4,10 +4,9 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from deckproof.cache import Cache
+from deckproof.cache import Cache, cache_key
 from deckproof.document.decks import Deck, Page
 from deckproof.errors import Problem, Say, counted
-from deckproof.files import digest, engine_digest
 from deckproof.tools import katex, quarto
 from deckproof.tools.install import Tools
 
@@ -23,7 +22,7 @@ class Renderer:
     def __init__(self, tools: Tools, cache: Cache, macros: str, bibliography: str) -> None:
         self._tools, self._cache = tools, cache
         self._macros, self._bibliography = macros, bibliography
-        self._key = digest(tools.identity, engine_digest(), bibliography)
+        self._key = cache_key("frame", tools.identity, bibliography)
 
     def render(self, decks: list[Deck], say: Say) -> tuple["Shell", dict[str, list["Finished"]]]:
         finished: dict[str, Finished] = {}
@@ -33,7 +32,9 @@ class Renderer:
             for page in deck.pages:
                 # Only a shortcode lets a slide see its deck's title, and needs a run of its own.
                 title = deck.title if "{{<" in page.markdown else "Slides"
-                keys[deck.name].append(key := digest(self._key, self._macros, title, page.markdown))
+                keys[deck.name].append(
+                    key := cache_key("slide", self._key, self._macros, title, page.markdown)
+                )
                 if stored := self._cache.get(key):
                     finished[key] = stored
                 else:

@@ -1,9 +1,9 @@
 """The review page: slide by slide, each number, claim, literal and figure beside its code."""
 
+from deckproof.cache import cache_key
 from deckproof.commands.draft import Draft
 from deckproof.compute.catalog import RNG
 from deckproof.compute.worker import generator_seed
-from deckproof.files import digest
 from deckproof.template.helpers import plot_file
 from deckproof.writers.pages import render_page
 
@@ -29,7 +29,9 @@ def review_page(draft: Draft) -> bytes:
         code=code,
         seeds={task.name: generator_seed(seed, task.name) for task in tasks if RNG in task.inputs},
         listings={
-            file: draft.cache.keep(digest("listing", file, source), lambda: _listing(file, source))  # noqa: B023
+            file: draft.cache.keep(
+                cache_key("listing", file, source), lambda: _listing(file, source)
+            )
             for file, source in sorted(modules.items())
         },
     )
