@@ -43,9 +43,9 @@ def write_peer(built: Path, topic: str, folder: Path) -> None:
     values = {
         n["name"]: n["value"] for n in json.loads((built / "build/numbers.json").read_bytes())
     }
-    used = re.findall(r'(?:number="?|data-claim="|data-plot=")(\w+)', text)
+    used = re.findall(r"\w+", (built / course.topics[topic]).read_text(encoding="utf-8"))
     cells = [SETUP]
-    for name in catalog.upstream(used):
+    for name in catalog.upstream(name for name in used if name in catalog.tasks):
         if name in course.datasets:
             path = path_of(course, course.datasets[name])
             cells.append(f"{name} = pd.read_csv({str(path)!r}, sep=';')")
@@ -60,9 +60,11 @@ def write_peer(built: Path, topic: str, folder: Path) -> None:
         name, shown = found[1], found[2].replace("{,}", ",").replace("−", "-")
         number = float(re.sub(r"[^\d.-]", "", shown))
         is_percent = abs(values[name] * 100 - number) < abs(values[name] - number)
-        field = re.sub(r"\.(\d+)", r"[\1]", name) + " * 100" * is_percent
+        field = re.sub(r"\.(\d+)", r"[\1]", name) + (" * 100" if is_percent else "")
         places = len(re.sub(r"\D", "", shown.partition(".")[2]))
-        return f'`{{python}} Markdown(f"{{{field}:,.{places}f}}")`' + "%" * shown.endswith("%")
+        return f'`{{python}} Markdown(f"{{{field}:,.{places}f}}")`' + (
+            "%" if shown.endswith("%") else ""
+        )
 
     text = re.sub(r'<span data-number="([^"]*)">(.*?)</span>', expression, text)
     text = re.sub(r"\\htmlData\{number=([^}]*)\}\{((?:\{,\}|[^}])*)\}", expression, text)
@@ -70,7 +72,7 @@ def write_peer(built: Path, topic: str, folder: Path) -> None:
         f"jupyter: python3\nexecute: {{include: false, freeze: auto, daemon: {KERNEL_SECONDS}}}"
     )
     code = "".join(f"```{{python}}\n{cell}\n```\n\n" for cell in cells)
-    text = text.replace("engine: markdown", engine).replace("\n## ", f"\n{code}## ", 1)
+    text = text.replace('engine: "markdown"', engine).replace("\n## ", f"\n{code}## ", 1)
     shutil.copytree(built / "build/qmd/_support", folder / "_support")
     shutil.copytree(built / "figures", folder / "figures")
     (folder / "_plots").mkdir()

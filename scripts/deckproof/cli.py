@@ -120,8 +120,8 @@ def new(folder: Path, blank: bool) -> None:
 def clean() -> None:
     """Remove what builds have made in build/, and nothing else."""
     from deckproof.course.folder import require_course
-    from deckproof.writers import folder as publish
+    from deckproof.writers.folder import locked
 
     require_course(Path.cwd())
-    with publish.locked(Path.cwd(), click.echo):
-        publish.clean(Path.cwd())
+    with locked(Path.cwd(), click.echo) as folder:
+        folder.clean()

@@ -1,7 +1,7 @@
 """The one error that the author of a course ever sees, and the place that it points to."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,14 +45,26 @@ class Problem(Exception):
         return "\n".join([*lines, *(other.report(root) for other in self.more)])
 
 
-def stop_on(problems: Sequence[Problem]) -> None:
-    """Raise all of the problems as one, if there are any."""
-    if problems:
-        raise Problem(problems[0].message, problems[0].place, problems[1:])
+def stop_on(problems: Iterable[Problem]) -> None:
+    """Raise all of the problems as one, if there are any: each once, in order of place."""
+    found = {(p.place, p.message): None for problem in problems for p in [problem, *problem.more]}
+    in_order = sorted(found, key=lambda item: item[0][:2] if item[0] else ("", 0))
+    if in_order:
+        (place, message), *others = in_order
+        raise Problem(message, place, [Problem(message, place) for place, message in others])
+
+
+@contextmanager
+def noting(problems: list[Problem]) -> Iterator[None]:
+    """Add a problem to the list and carry on, so that one build can report many."""
+    try:
+        yield
+    except Problem as problem:
+        problems.append(problem)
 
 
 def counted(number: int, noun: str, plural: str = "s") -> str:
-    return f"{number:,} {noun}{plural * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}{plural}"
 
 
 def nearest(name: str, known: Iterable[str]) -> str:

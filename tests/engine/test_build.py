@@ -77,6 +77,51 @@ def test_restyling_a_plot_runs_no_experiment_and_no_quarto(course):
     assert "build/instructor/second.html" not in changed
 
 
+@pytest.mark.parametrize(
+    ("file", "old", "new", "decks"),
+    [
+        (TOPIC, "minutes=3-4", "minutes=2", {"instructor/first", "instructor/monday"}),
+        (SETTINGS, "    runway: steps\n", "", {"instructor/monday", "student/monday"}),
+        ("deck/macros.tex", "\\newcommand", "\\newcommand{\\new}{n}\\newcommand", set()),
+        (
+            "deck/macros.tex",
+            "{B}",
+            "{C}",
+            {f"{c}/{d}" for c in ("instructor", "student") for d in ("first", "monday")},
+        ),
+    ],
+)
+def test_pacing_links_and_macros_render_nothing_and_write_only_their_decks(
+    course, file, old, new, decks
+):
+    def written():
+        return {
+            f"{p.parent.name}/{p.stem}": p.stat().st_ino
+            for p in course.root.glob("build/[is]*/*.html")
+            if p.stem != "index"
+        }
+
+    before = written()
+    course.edit(file, old, new)
+    assert course.build() == "Built. Open build/index.html"
+    assert {name for name, inode in written().items() if inode != before[name]} == decks
+    warm = course.shipped()
+    shutil.rmtree(course.root / "build")
+    course.build()
+    assert course.shipped() == warm
+
+
+def test_a_build_of_one_deck_says_what_it_left_only_while_that_is_true(course):
+    assert "out of date" not in course.build("first")
+    course.edit("figures/units.py", "1000", "2000")
+    for _ in range(2):
+        assert "out of date or with dead links: `friday`, `monday`, `second`" in course.build(
+            "first"
+        )
+    course.build()
+    assert "out of date" not in course.build("first")
+
+
 def test_only_the_seed_moves_a_random_number(course):
     draw = course.numbers()["dice.draw"]
     course.write(

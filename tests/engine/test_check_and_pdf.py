@@ -101,6 +101,9 @@ def test_handouts_and_booklets(has_browser, course):
     ]
 
     course.edit(SETTINGS, "[first]", "[]")
+    assert "Deleted build/student/first.pdf," in course.build()
+    assert "Printing 1 PDF\n" in course.run("pdf").stdout
+    course.edit(SETTINGS, "release_answers: []", "release_answers: [first]")
     course.build()
     assert not (course.root / "build/student/first.pdf").exists()
     assert 'href="student/monday.pdf"' in course.read("build/index.html")

@@ -1,9 +1,13 @@
 """The student folder can be uploaded as it is."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 
+from deckproof.document import audience
+from deckproof.document.tree import changed
+from deckproof.tools import quarto
 from support import SCRATCH, SETTINGS, TOPIC
 
 
@@ -56,6 +60,13 @@ def test_a_takeaway_inside_an_answer_stays_out_of_the_recap(course):
         "Shown [text^[SECRET]]{.answer}",
         "Shown\n\n::: {.answer .aside}\nSECRET\n:::",
         "Shown [SECRET]{.notes} [SECRET]{.answer}",
+        '<aside class="notes">\nSECRET *and* SECRET\n</aside>\n\nShown',
+        'Shown <span class="answer">SECRET</span> <b class="notes">SECRET</b>',
+        '<div class="answer">SECRET</div>\n\nShown',
+        "Shown\n\n::: notes\n<aside>SECRET</aside>\n\nSECRET\n:::",
+        "### SECRET {.answer}\n\nSECRET\n\n#### SECRET\n\nSECRET\n\n### Shown",
+        'Shown\n\n::: {.answer .content-visible when-format="revealjs"}\nSECRET\n:::',
+        "Shown `SECRET`{.answer}\n\n```{.python .notes}\nSECRET\n```",
         "::: columns\n::: column\nShown\n\n::: notes\nSECRET\n:::\n:::\n:::",
     ],
 )
@@ -92,7 +103,22 @@ def test_a_near_miss_stops_rather_than_leaks(course, opening):
         "[Yes] {.correct}",
         "[Yes]{correct}",
         "{# SECRET #}",
-        '<aside class="notes">SECRET</aside>',
+        "{# SECRET with $x$ #}",
+        "::: instructor\nSECRET\n:::",
+        "::: private\nSECRET\n:::",
+        "::: comment\nSECRET\n:::",
+        "::: ans\nSECRET\n:::",
+        "::: {.fragment .tutor}\nSECRET\n:::",
+        '<p class="tutor">SECRET</p>',
+        "### SECRET {.solution}",
+        ":: notes\nSECRET\n::",
+        "    ::: notes\n    SECRET\n    :::",
+        "\t::: answer\n\tSECRET\n\t:::",
+        '    <aside class="notes">SECRET</aside>',
+        "    b. [Yes]{.correct}",
+        '<aside class="notes">SECRET',
+        '[Shown]{data-notes="SECRET"}',
+        '`<p class="notes">SECRET</p>`{=html}',
         "$\\htmlClass{answer}{x}$",
         "## SECRET {#whole minutes=1 .answer}",
     ],
@@ -107,6 +133,7 @@ def test_a_ticked_option_stops(course):
 
 def test_footnote_labels_belong_to_their_slide(course):
     course.edit(TOPIC, "Only in the topic.", "Text.[^1]\n\n[^1]: Public.")
+    course.edit(TOPIC, "HIDDEN answer", "Text.[^1]\n\n[^1]: SECRET")
     course.scratch("::: notes\nText.[^1]\n\n[^1]: SECRET\n:::")
     course.build()
     assert "Public." in student_files(course)["first.html"]
@@ -116,7 +143,30 @@ def test_footnote_labels_belong_to_their_slide(course):
 def test_unbalanced_notes_stop(course):
     assert "never closed" in course.refusal_of("::: notes\nSECRET\n\n## Next {#next minutes=1}")
     assert "start of a line" in course.refusal_of("Shown\n\n  ::: notes\n  SECRET\n  :::")
-    assert "closes nothing" in course.refusal_of(":: notes\nSECRET\n:::")
+    assert course.refusal_of("::: small\nA\n:::\n:::") == f"{SCRATCH}:6: this `:::` closes nothing."
+
+
+@pytest.mark.parametrize("indent", ["    ", "\t"])
+def test_an_indented_answer_in_a_question_stops(course, indent):
+    answer = "".join(f"{indent}{line}\n" for line in ("::: answer", "SECRET", ":::"))
+    for prompt in ("Why?", "a. One\nb. Other"):
+        line = 5 + prompt.count("\n")
+        assert course.refusal_of(f"::: question\n{prompt}\n{answer}:::").startswith(
+            f"{SCRATCH}:{line}: "
+        )
+
+
+def test_code_that_is_never_closed_cannot_swallow_notes(course):
+    refusal = course.refusal_of("```python\nx\n\n::: notes\nSECRET\n:::\n\n```python\ny\n```")
+    assert refusal.startswith(f"{SCRATCH}:6: this is inside code")
+    shown = "Text\n::: notes\nLike so\n:::\n\n## Next"
+    assert course.slide_with(f"```markdown\n{shown}\n```").find(".//code").text_content() == shown
+
+
+def test_a_class_that_the_theme_styles_builds_unless_it_only_hides(course):
+    course.write("deck/theme.css", ".page .nodes { color: navy }\n.tutor { display: none }")
+    assert course.slide_with("::: {.nodes}\nA\n:::").find_class("nodes")
+    assert "nothing knows the class `tutor`" in course.refusal_of("::: tutor\nSECRET\n:::")
 
 
 @pytest.mark.parametrize("only", [None, "tuesday"])
@@ -157,3 +207,51 @@ def test_a_release_covers_only_what_the_meeting_covered(course, deck, stop, publ
     slides = course.slides(deck, "student")
     assert {"ask", "steps"} <= set(slides)
     assert {name for name, slide in slides.items() if "HIDDEN" in slide.text_content()} == published
+
+
+def test_withdrawn_answers_go_even_when_another_deck_is_built(course):
+    course.edit(SETTINGS, "seed: 3", "seed: 3\nrelease_answers: [monday]")
+    course.build()
+    course.edit(SETTINGS, "[monday]", "[]")
+    said = course.build("first")
+    assert "HIDDEN" not in "".join(student_files(course).values())
+    assert "perhaps out of date or with dead links: `friday`, `second`, build/index.html" in said
+
+
+def test_quarto_never_gets_private_and_public_text_in_one_document(course, monkeypatch):
+    given, rendered = {}, quarto.rendered
+
+    def watched(tools, documents, bibliography):
+        given.update(documents)
+        return rendered(tools, documents, bibliography)
+
+    monkeypatch.setattr(quarto, "rendered", watched)
+    shutil.rmtree(course.root / "build")
+    course.build()
+    holding = {
+        word: [name for name in given if word in given[name]] for word in ("SECRET", "HIDDEN")
+    }
+    assert holding == {"SECRET": ["private"], "HIDDEN": ["private"]}
+    assert "weigh" in given["public"]
+    assert "weigh" not in given["frame"]
+
+
+@pytest.mark.parametrize("text", ["::: notes\nTell them no\n:::", "It is [*so*]{.answer}."])
+def test_a_build_stops_if_private_text_gets_past_the_rule(course, monkeypatch, text):
+    def careless(nodes):
+        return changed(nodes, lambda node: [replace(node, classes=[])])
+
+    before = course.shipped()
+    monkeypatch.setattr(audience, "for_students", careless)
+    assert course.refusal_of(text).startswith(
+        f"{SCRATCH}:1: private text of this slide would reach"
+    )
+    assert course.shipped() == before
+
+
+def test_private_text_that_is_also_public_is_no_leak(course):
+    course.slide_with(
+        "Pets *have* weights [@almanac].^[Yes]\n\n::: callout-note\nYes\n:::\n\n"
+        "::: notes\nPets have weights\n\n**Note**\n\nYes\n\nPet Society\n:::"
+    )
+    assert "Pets <em>have</em> weights" in course.deck("scratch", "student").read_text()

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deckproof.template import values
-from deckproof.template.placeholders import Ledger
+from deckproof.template.placeholders import Placeholders
 from deckproof.writers.dom import words
 from support import SCRATCH
 
@@ -20,8 +20,8 @@ def body(slide):
 
 
 def formatted(raw, function, *arguments):
-    ledger = Ledger()
-    return ledger.piece(function(values.Value("a.b", raw, ledger), *arguments)).text
+    held = Placeholders()
+    return held.as_text(function(values.Value("a.b", raw, held), *arguments))
 
 
 @pytest.mark.parametrize(
@@ -175,8 +175,7 @@ def test_includes_images_citations_and_macros(course):
         ("{{ stats.count }}", "templates here use `<< value >>`"),
         ("When n << m it's fine.", "<% raw %>"),
         ("<< stats.mean | fixed(1) | replace('.', ',') >>", "cannot change a number"),
-        ("[site]: https://example.org", "write each link in place"),
-        ("Text.[^far]", "define `[^far]` on this slide"),
+        ("Text.[^far]", "this footnote is not defined"),
         ("\\(x\\)", "TeX is outside math"),
         ("<!-- open", "never closed"),
     ],

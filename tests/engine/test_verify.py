@@ -73,7 +73,14 @@ def test_a_result_that_the_cache_hides(course):
 
 def test_a_stale_review_page(course):
     course.edit("build/review/index.html", ">40,000<", ">40,001<")
-    assert "build/review/index.html: missing or stale" in mismatches(course)
+    assert "build/review/index.html: stale" in mismatches(course)
+
+
+@pytest.mark.parametrize("name", ["old.html", "first.pdf", "notes/first.html~"])
+def test_a_student_file_that_the_build_did_not_make(course, name):
+    course.write(f"build/student/{name}", "SECRET")
+    course.write("build/student/.DS_Store", "")
+    assert mismatches(course).split("\n")[1:] == [f"build/student/{name} was not made by the build"]
 
 
 def test_stale_and_missing_builds(course):

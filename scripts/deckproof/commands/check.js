@@ -101,7 +101,7 @@ window.inspect = (() => {
       return Promise.all(Reveal.getSlides().map(async (slide) => {
         const copy = slide.cloneNode(true);
         copy.querySelectorAll("aside.notes, .alt-text, .page-foot").forEach((part) => part.remove());
-        const html = copy.innerHTML.replace(/ data-(claim|literal)="[^"]*"/g, "").replace(/>\s+</g, "><");
+        const html = copy.innerHTML.replace(/>\s+</g, "><");
         return [slide.id, styles + (await hash(html))];
       }));
     },

@@ -4,12 +4,11 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 
-from deckproof.commands.build import add_extras, build_if_edited
+from deckproof.commands.rebuild import building
 from deckproof.course.paths import FRONT, REVIEW, STUDENT_INDEX, DeckFiles
 from deckproof.errors import Problem, Say, counted
 from deckproof.files import ENGINE
 from deckproof.tools.browser import Tab, visit_all
-from deckproof.writers import folder as publish
 from deckproof.writers.pages import render_page
 
 NO_MOTION = "* { transition: none !important }"
@@ -23,10 +22,6 @@ class Report:
 
 
 def check(root: Path, say: Say) -> str:
-    draft = build_if_edited(root, say)
-    decks = {name: DeckFiles.of(name) for name in draft.slides}
-    pages = [REVIEW, *(f.instructor for f in decks.values()), *(f.student for f in decks.values())]
-    pages += [FRONT, STUDENT_INDEX]
     scripts = [
         (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8"),
         (ENGINE / "commands/check.js").read_text(encoding="utf-8"),
@@ -38,14 +33,19 @@ def check(root: Path, say: Say) -> str:
             tab.page.add_script_tag(content=script)
         return _inspect(tab, violations, with_pictures=file.parent.name == "instructor")
 
-    say(f"Checking {len(pages)} pages in a browser")
-    with publish.locked(root, say):
+    with building(root, say, keep_edited=True) as build:
+        decks = {deck.name: DeckFiles.of(deck.name) for deck in build.draft.decks}
+        pages = [
+            REVIEW,
+            *(f.instructor for f in decks.values()),
+            *(f.student for f in decks.values()),
+        ]
+        pages += [FRONT, STUDENT_INDEX]
+        say(f"Checking {len(pages)} pages in a browser")
         reports = dict(
             zip(pages, visit_all([root / page for page in pages], visit, say), strict=True)
         )
-        add_extras(
-            draft, {f.contact_sheet: _sheet(n, reports[f.instructor]) for n, f in decks.items()}
-        )
+        build.add({f.contact_sheet: _sheet(n, reports[f.instructor]) for n, f in decks.items()})
     findings = [
         f"{page}: {where}{text}"
         for page, report in reports.items()

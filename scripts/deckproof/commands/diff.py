@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from deckproof.cache import FOLDER, Cache
-from deckproof.commands.draft import Draft, make_draft
 from deckproof.compute import record
 from deckproof.compute.results import ABSENT, differences
 from deckproof.course.paths import RECORD
+from deckproof.document.draft import Draft, make_draft
+from deckproof.document.tree import marks
 from deckproof.errors import Problem, Say
 
 
@@ -17,6 +18,9 @@ def diff(root: Path, ref: str, say: Say) -> str:
     old = _record_at(root, ref)
     draft = make_draft(root, Cache(root / FOLDER), say)
     shown, drawn = _slides_showing(draft)
+    values = {
+        number.about: number.value for s in draft.slides for number in marks(s.nodes, "number")
+    }
     rows, unquoted = [], []
     for name in sorted({*old, *draft.results}):
         if name not in draft.results:
@@ -27,7 +31,7 @@ def diff(root: Path, ref: str, say: Say) -> str:
             parts = [(field, before, after)]
             if isinstance(after, dict | list):  # a new group of values, some perhaps on slides
                 inside = [n for n in shown if n.startswith(f"{field}.")]
-                parts = [(n, ABSENT, draft.values.get(n, True)) for n in inside]
+                parts = [(n, ABSENT, values.get(n, True)) for n in inside]
             for part, was, now in parts:
                 if part in shown:
                     rows.append(
@@ -77,14 +81,12 @@ def _slides_showing(draft: Draft) -> tuple[dict[str, list[str]], dict[str, list[
     """Slide ids by each number or claim that they quote, and by each experiment that they draw."""
     shown: dict[str, list[str]] = {}
     drawn: dict[str, list[str]] = {}
-    for topic in draft.topics:
-        for slide, finished in draft.finished(topic):
-            claims = [name for passage in finished["passages"] for name in passage["claims"]]
-            for name in [*(name for name, _ in finished["numbers"]), *claims]:
-                shown.setdefault(name, []).append(slide.id)
-            for plot, _ in finished["figures"]:
-                for name in draft.catalog.tasks[plot].inputs:
-                    drawn.setdefault(name, []).append(slide.id)
+    for slide in draft.slides:
+        for mark in marks(slide.nodes, "number") + marks(slide.nodes, "claim"):
+            shown.setdefault(mark.about, []).append(slide.id)
+        for plot in marks(slide.nodes, "plot"):
+            for name in draft.catalog.tasks[plot.about].inputs:
+                drawn.setdefault(name, []).append(slide.id)
     return shown, drawn
 
 

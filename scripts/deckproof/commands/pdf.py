@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from deckproof.commands.build import add_extras, build_if_edited
+from deckproof.commands.rebuild import building
 from deckproof.course.paths import DeckFiles
-from deckproof.errors import Say
+from deckproof.errors import Say, counted
 from deckproof.tools.browser import Tab, visit_all
-from deckproof.writers import folder as publish
 
 # The page has the proportions of A4. Long notes are set smaller, to stay with their slide.
 BOOKLET = """() => {
@@ -23,13 +22,17 @@ BOOKLET = """() => {
 
 
 def pdf(root: Path, say: Say) -> str:
-    draft = build_if_edited(root, say)
-    decks = [DeckFiles.of(name) for name in draft.slides]
-    pages = {f.booklet: f.instructor for f in decks} | {f.handout: f.student for f in decks}
-    say(f"Printing {len(pages)} PDFs")
-    with publish.locked(root, say):
-        printed = visit_all([root / page for page in pages.values()], _print, say)
-        add_extras(draft, dict(zip(pages, printed, strict=True)))
+    with building(root, say) as build:
+        decks = [DeckFiles.of(deck.name) for deck in build.draft.decks]
+        pages = {f.booklet: f.instructor for f in decks} | {f.handout: f.student for f in decks}
+        missing = [
+            name for name in pages if not build.folder.holds(name, build.outputs.extras[name])
+        ]
+        if not missing:
+            return "The PDFs in build/student/ and build/instructor/ are up to date."
+        say(f"Printing {counted(len(missing), 'PDF')}")
+        printed = visit_all([root / pages[name] for name in missing], _print, say)
+        build.add(dict(zip(missing, printed, strict=True)))
     return "Wrote the handouts in build/student/ and the booklets in build/instructor/."
 
 

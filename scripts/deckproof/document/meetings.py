@@ -5,29 +5,13 @@ from itertools import accumulate
 
 from deckproof.course.folder import Course
 from deckproof.course.settings import Meeting
-from deckproof.document.slides import Slide
+from deckproof.document.slides import Minutes, Slide
 from deckproof.document.topics import Topic, title_of
+from deckproof.document.tree import Node
 from deckproof.errors import Problem, nearest
 
 FIRST_OPENING, LATER_OPENING = 1, 5
 RECAP_ITEMS = 5
-
-
-@dataclass(frozen=True)
-class Minutes:
-    least: float = 0
-    most: float = 0
-
-    def __add__(self, other: "Minutes") -> "Minutes":
-        return Minutes(round(self.least + other.least, 6), round(self.most + other.most, 6))
-
-    @classmethod
-    def of(cls, slides: list[Slide]) -> "Minutes":
-        return sum((cls(*slide.minutes) for slide in slides), cls())
-
-    def __str__(self) -> str:
-        least, most = f"{round(self.least, 1):g}", f"{round(self.most, 1):g}"
-        return least if least == most else f"{least}–{most}"
 
 
 @dataclass(frozen=True)
@@ -42,7 +26,8 @@ class Block:
     @property
     def cells(self) -> tuple[str, str, str, str]:
         slides = str(self.first) if self.first == self.last else f"{self.first}–{self.last}"
-        return "Runway: " * self.spare + self.name, slides, str(self.minutes), str(self.elapsed)
+        name = f"Runway: {self.name}" if self.spare else self.name
+        return name, slides, str(self.minutes), str(self.elapsed)
 
 
 @dataclass
@@ -51,7 +36,7 @@ class Plan:
     title: str
     topics: list[str]  # their titles
     opening: Minutes
-    recap: list[str]
+    recap: list[Node]
     repeated: Slide | None
     planned: list[Slide]
     runway: list[Slide]
@@ -69,7 +54,7 @@ class Plan:
     @property
     def elapsed(self) -> list[Minutes]:
         """After the opening, and then after each slide."""
-        return list(accumulate((Minutes(*s.minutes) for s in self.slides), initial=self.opening))
+        return list(accumulate((s.minutes for s in self.slides), initial=self.opening))
 
     @property
     def available(self) -> float:
@@ -79,8 +64,8 @@ class Plan:
     def blocks(self) -> list[Block]:
         blocks = [Block("Opening", 1, self.opening_slides, self.opening, self.opening, False)]
         for index, (slide, elapsed) in enumerate(zip(self.slides, self.elapsed[1:], strict=True)):
-            first = last = self.opening_slides + index + 1
-            minutes = Minutes(*slide.minutes)
+            last = self.opening_slides + index + 1
+            first, minutes = last, slide.minutes
             if index not in (0, len(self.planned)) and not slide.block:
                 before = blocks.pop()
                 first, minutes = before.first, before.minutes + minutes
@@ -133,7 +118,8 @@ def plan_meetings(course: Course, topics: list[Topic]) -> list[Plan]:
             if not slide.extra:
                 slides.append(slide)
                 topic_of[slide.id] = topic
-                block = blocks[slide.id] = slide.block or block
+                block = slide.block or block
+                blocks[slide.id] = block
     plans: list[Plan] = []
     start, earlier_stop = 0, -1
     covered: list[Slide] = []
@@ -164,11 +150,11 @@ def plan_meetings(course: Course, topics: list[Topic]) -> list[Plan]:
     return plans
 
 
-def _recap(covered: list[Slide]) -> list[str]:
+def _recap(covered: list[Slide]) -> list[Node]:
     """The latest takeaways, in their order. Those marked `.recap` get the places first."""
-    items = [(slide.recap_first, text) for slide in covered for text in slide.takeaways]
-    chosen = sorted(range(len(items)), key=lambda index: items[index][0])[-RECAP_ITEMS:]
-    return [items[index][1] for index in sorted(chosen)]
+    takeaways = [takeaway for slide in covered for takeaway in slide.takeaways]
+    chosen = sorted(takeaways, key=lambda takeaway: "recap" in takeaway.classes)[-RECAP_ITEMS:]
+    return [takeaway for takeaway in takeaways if takeaway in chosen]
 
 
 def _stops(

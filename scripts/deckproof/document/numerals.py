@@ -4,10 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from deckproof.course.paths import MACROS
+from deckproof.document import markup
+from deckproof.document.positions import Source
+from deckproof.document.tree import Node, walk
 from deckproof.errors import Place, Problem
 from deckproof.template.placeholders import CLOSE, OPEN
-
-Span = tuple[int, int]
 
 _OTHER_NUMERALS = "".join(
     c for c in map(chr, [*range(0xBC, 0xBF), *range(0x2150, 0x215F)]) if unicodedata.numeric(c)
@@ -26,17 +28,14 @@ _PROSE = re.compile(
         [
             rf"\b[^\W\d_]\w*?\d\w*+{_WHOLE}",  # L2, euribor3m
             rf"\b[A-Z]{{2}}[A-Za-z]*-\d+{_WHOLE}",  # CIFAR-10
-            rf"\b0(?:[-–/]|--)1\b{_WHOLE}",
+            rf"\b0[-–/]1\b{_WHOLE}",
             r"\b[123]-?D\b",
             rf"\b(?:{_LABELS})\s\d\d?(?:\.\d+)*{_WHOLE}",
             rf"\b[Cc]lass\s[01]{_WHOLE}",
             _PAGES,
             rf"{_SURNAME}\s\({_YEAR}\)|et al\.,?\s\(?{_YEAR}\b",
             rf"{_SURNAME}(?:,\s{_YEAR}(?=[);,])|\s{_YEAR}\))",
-            r"(?<!\w)@\w[\w:-]*(?:,\s(?:ch\.\s?)?\d+(?=[\];]))?",  # a citation's key
-            r"\[\^[^\]\s]+\]",  # a footnote's label
-            r"\^[-−]?\d+\^|(?<!~)~\d+~(?!~)",
-            r"&#(?!0*(?:4[89]|5[0-7]);|x0*3\d;)\w+;|&(?!frac)\w+;",
+            r"https?://[^\s<>\]|]+",
             _NUMERAL,
         ]
     )
@@ -59,53 +58,78 @@ _MATH = re.compile(
         ]
     )
 )
-_SHOWN_ATTRIBUTE = re.compile(
-    r"""(?:\b(?:alt|title|fig-cap|block|aria-label|data-notes)=|\s(?=["'][^)]*\)$))("[^"]*"|'[^']*'|[^\s}>]*)"""
-)
+_READ_OUT = ("alt", "fig-alt", "title", "fig-cap", "block", "aria-label")
+_EXEMPT_IN = {
+    "Superscript": re.compile(r"[-−]?\d+"),
+    "Subscript": re.compile(r"\d+"),
+    "Cite": re.compile(r",\s(ch\.\s?)?\d+"),
+}
 
 
-def _found(pattern: re.Pattern[str], text: str) -> Iterator[Span]:
-    return (found.span() for found in pattern.finditer(text) if found["numeral"])
+def typed_in(nodes: list[Node], source: Source) -> Iterator[Problem]:
+    exempt = {
+        text
+        for node in walk(nodes)
+        for text in (walk(node.children) if node.kind in _EXEMPT_IN else ())
+        if _EXEMPT_IN[node.kind].fullmatch(text.text)
+    }
+    for node in (node for node in walk(nodes) if node not in exempt):
+        for pattern, text in _shown(node):
+            for found in _numerals(pattern, text):
+                at = source.find(node, found[0], text[: found.start()])
+                yield _complaint(found[0], source.exact_place(at, found[0]))
+    yield from _in_list_markers(nodes, source)
 
 
-def in_prose(text: str) -> Iterator[Span]:
-    return _found(_PROSE, text)
+def _in_list_markers(nodes: list[Node], source: Source) -> Iterator[Problem]:
+    """A marker must count from one, or go on from an earlier one on the slide. Pandoc drops all but
+    a list's first, so they are read from the items' lines."""
+    counts = {1}
+    for node in walk(nodes):
+        if node.kind == "Header" and node.detail == 2:
+            counts = {1}
+        if node.kind == "OrderedList" and node.detail[0][1]["t"] == "Decimal":
+            for index, item in enumerate(node.children):
+                marker = re.match(r"[ \t>]*\(?(\d+)[.)][ \t]", source.line(item.start).text)
+                number = int(marker[1]) if marker else node.detail[0][0] + index
+                if number not in counts:
+                    column = marker.start(1) + 1 if marker else 0
+                    yield _complaint(str(number), item.place._replace(column=column))
+                counts.add(number + 1)
 
 
-def in_math(tex: str) -> Iterator[Span]:
-    return _found(_MATH, tex)
-
-
-def in_structure(text: str) -> Iterator[Span]:
+def _shown(node: Node) -> Iterator[tuple[re.Pattern[str], str]]:
     """Attributes are exempt, but for those that a person reads or hears."""
-    for found in _SHOWN_ATTRIBUTE.finditer(text):
-        yield from ((found.start(1) + a, found.start(1) + b) for a, b in in_prose(found[1]))
+    if node.kind in ("Str", "Math"):
+        yield _PROSE if node.kind == "Str" else _MATH, node.text
+    if node.kind in ("Link", "Image"):
+        yield _PROSE, node.detail
+    parts = markup.parts(node)
+    yield from ((_PROSE, part.text) for part in parts if part.kind == "text")
+    for attributes in [node.attributes, *(p.attributes for p in parts)]:
+        yield from ((_PROSE, attributes[name]) for name in _READ_OUT if name in attributes)
 
 
-def list_markers(text: str) -> set[int]:
-    """The offsets of numbers that count a list's items: they start at one and go up by one."""
-    offsets, expected = set(), {1}
-    for found in re.finditer(r"^(?:## |[ \t>]*\(?(\d+)[.)][ \t])", text, re.M):
-        if found[1] is None:
-            expected = {1}
-        elif int(found[1]) in expected:
-            offsets.add(found.start(1))
-            expected.add(int(found[1]) + 1)
-    return offsets
+def typed_in_macros(macros: str) -> Iterator[Problem]:
+    for number, line in enumerate(macros.split("\n"), 1):
+        for found in _numerals(_MATH, line):
+            yield _complaint(found[0], Place(MACROS, number, found.start() + 1))
 
 
-def complaint(numeral: str, place: Place) -> Problem:
+def typed_in_title(text: str, place: Place) -> Iterator[Problem]:
+    text = re.sub(r"\b[A-Z]{2,5} ?\d{2,5}[A-Z]?\b(?![%.,]\d|%)", "", text)  # a course's code
+    for found in _numerals(_PROSE, text):
+        yield Problem(f"the number {found[0]} is typed in a title. Put it on a slide.", place)
+
+
+def _numerals(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    return (found for found in pattern.finditer(text) if found["numeral"])
+
+
+def _complaint(numeral: str, place: Place) -> Problem:
     shown = numeral.replace("\\", "").replace("{,}", ",")
     return Problem(
         f"the number {shown} is typed. Quote it from a result, as in `<< experiment.field >>`, or "
         f'give a reason: `<< literal("{shown}", "why it is typed") >>`.',
         place,
     )
-
-
-def refuse_in_setting(text: str, place: Place) -> None:
-    text = re.sub(r"\b[A-Z]{2,5} ?\d{2,5}[A-Z]?\b(?![%.,]\d|%)", "", text)  # a course's code
-    for start, end in in_prose(text):
-        raise Problem(
-            f"the number {text[start:end]} is typed in a title. Put it on a slide.", place
-        )

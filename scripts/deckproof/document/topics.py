@@ -1,23 +1,26 @@
-"""Read a topic: its front matter, and its slides with every value written in."""
+"""Read a topic: fill it, parse it, check it and split it into slides."""
 
 import re
-from dataclasses import asdict, dataclass
-from typing import Any
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
 
-from deckproof.cache import Cache, cache_key
-from deckproof.compute.catalog import Catalog
+from deckproof.cache import cache_key
 from deckproof.compute.runner import Runner
 from deckproof.course import yamlfile
-from deckproof.course.folder import Course
+from deckproof.course.paths import MACROS, SOURCES, THEME
 from deckproof.course.settings import Strict
-from deckproof.document import numerals
+from deckproof.document import classes, faults, formulas, marks, markup, numerals
+from deckproof.document.parse import loosened, parse
+from deckproof.document.positions import Source
 from deckproof.document.slides import Slide, split
-from deckproof.document.weave import weave
-from deckproof.errors import Place, Problem
+from deckproof.document.tree import changed
+from deckproof.errors import Place, Problem, noting
 from deckproof.files import files_under, read_source
-from deckproof.template.fill import fill
+from deckproof.template.fill import Filler
 from deckproof.template.helpers import Helpers
-from deckproof.template.placeholders import Ledger
+from deckproof.tools import pandoc
 
 
 class FrontMatter(Strict):
@@ -28,94 +31,114 @@ class FrontMatter(Strict):
 @dataclass
 class Topic:
     name: str
+    key: str
     title: str
-    subtitle: str
-    slides: list[Slide]
-    values: dict[str, Any]  # of the numbers shown, by name
-    reasons: dict[str, str]  # of the literals
-    frame_counts: dict[str, int]  # that the slides expect of each plot
-    typed: list[tuple[str, Place]]
-
-    @property
-    def typed_numbers(self) -> list[Problem]:
-        return [Problem(message, Place(*place)) for message, place in self.typed]
+    subtitle: str = ""
+    slides: list[Slide] = field(default_factory=list)  # none, if a fault hides where they start
+    problems: list[Problem] = field(default_factory=list)
+    typed_numbers: list[Problem] = field(default_factory=list)
 
 
 def title_of(name: str) -> str:
     return name.replace("-", " ").capitalize()
 
 
-def read_topics(
-    names: list[str],
-    course: Course,
-    catalog: Catalog,
-    runner: Runner,
-    cache: Cache,
-    also: list[str],
-) -> list[Topic]:
-    """Compute what the topics mention, and `also`, then fill them."""
-    files = (p.relative_to(course.root).as_posix() for p in files_under(course.root / "deck"))
-    partials = [f for f in files if f.endswith(".j2") and f not in course.topics.values()]
-    templates = {
-        name: {file: read_source(course.root, file) for file in [course.topics[name], *partials]}
-        for name in names
-    }
-    words = {name: set(re.findall(r"\w+", " ".join(templates[name].values()))) for name in names}
-    mentioned = set().union(*words.values())
-    runner.compute([*also, *(task for task in catalog.tasks if task in mentioned)])
-    topics = []
-    for name in names:
-        results = {e: runner.results[e].value for e in catalog.experiments if e in words[name]}
+class TopicReader:
+    """`problems` holds the faults that belong to no one topic."""
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner, self._course, self._tools = runner, runner.course, runner.tools
+        root, keep = self._course.root, runner.cache.keep
+        macros, bibliography = read_source(root, MACROS, ""), read_source(root, SOURCES, "")
+        self._macros = keep(
+            cache_key("macros", macros), partial(pandoc.check_macros, self._tools, macros)
+        )
+        self._citable = keep(
+            cache_key("sources", bibliography),
+            partial(pandoc.citation_keys, self._tools, bibliography),
+        )
+        self._styled = classes.styled_in(read_source(root, THEME, ""))
+        self.typed_numbers = list(numerals.typed_in_macros(macros))
+        self.bibliography = bibliography
+        self.problems: list[Problem] = []
+
+    def read(self, names: list[str], also: Iterable[str] = ()) -> list[Topic]:
+        """Compute what the topics mention, and `also`, then read them."""
+        root, topic_files = self._course.root, self._course.topics
+        files = (path.relative_to(root).as_posix() for path in files_under(root / "deck"))
+        shared = {
+            f: read_source(root, f)
+            for f in files
+            if f.endswith(".j2") and f not in topic_files.values()
+        }
+        templates = [
+            {topic_files[name]: read_source(root, topic_files[name])} | shared for name in names
+        ]
+        words = [set(re.findall(r"\w+", " ".join(own.values()))) for own in templates]
+        mentioned = set().union(*words)
+        self._runner.compute([*also, *(t for t in self._runner.catalog.tasks if t in mentioned)])
+        with ThreadPoolExecutor() as pool:  # most of the time goes to Pandoc and KaTeX
+            topics = list(pool.map(self._topic, names, templates, words))
+        seen: dict[str, Slide] = {}
+        for slide in (slide for topic in topics for slide in topic.slides if slide.id):
+            if (first := seen.setdefault(slide.id, slide)) is not slide:
+                message = f"the id `{slide.id}` is already used at {first.place}. Choose another."
+                self.problems.append(Problem(message, slide.place))
+        return topics
+
+    def _topic(self, name: str, templates: dict[str, str], words: set[str]) -> Topic:
+        runner = self._runner
+        used = [experiment for experiment in runner.catalog.experiments if experiment in words]
         key = cache_key(
             "topic",
-            templates[name],
-            [runner.digests[experiment] for experiment in results],
-            {task.name: [task.kind, task.inputs] for task in catalog.tasks.values()},
-            {dataset: spec.model_dump() for dataset, spec in course.datasets.items()},
+            templates,
+            [runner.digests[experiment] for experiment in used],
+            {task.name: [task.kind, task.inputs] for task in runner.catalog.tasks.values()},
+            {dataset: spec.model_dump() for dataset, spec in self._course.datasets.items()},
+            [self._macros, self._citable, sorted(self._styled), self._tools.identity],
         )
-        if (stored := cache.get(key)) is None:
-            cache.put(key, stored := asdict(_read(name, templates[name], results, course, catalog)))
-        topics.append(Topic(**stored | {"slides": [Slide(**slide) for slide in stored["slides"]]}))
-    _check_ids(topics)
-    return topics
+        topic: Topic | None = runner.cache.get(key)
+        if topic is None:
+            topic = Topic(name, key, title_of(name))
+            with noting(topic.problems):
+                self._read(topic, templates, used)
+            if not topic.problems:
+                runner.cache.put(key, topic)
+        return topic
 
-
-def _read(
-    name: str, templates: dict[str, str], results: dict[str, Any], course: Course, catalog: Catalog
-) -> Topic:
-    file = course.topics[name]
-    front = FrontMatter()
-    if found := re.match(r"(\s*---[ \t]*\n.*?\n)---[ \t]*$", templates[file], re.S | re.M):
-        document = yamlfile.load(found[1], file, FrontMatter)
-        front = document.value
-        for key, text in front:
-            numerals.refuse_in_setting(text, document.place(key))
-        body = "\n" * found[0].count("\n") + templates[file][found.end() :]
-        templates = templates | {file: body}
-    ledger = Ledger()
-    helpers = Helpers(course, catalog, ledger)
-    lines, typed = weave(
-        fill(file, templates, results, catalog.experiments, helpers, ledger), ledger
-    )
-    if not (slides := split(lines)):
-        raise Problem(
-            "this topic has no slides. Start one: `## Title {#id minutes=3}`.", Place(file)
+    def _read(self, topic: Topic, templates: dict[str, str], experiments: list[str]) -> None:
+        file, problems = self._course.topics[topic.name], topic.problems
+        templates = templates | {file: _take_front_matter(topic, templates[file], file)}
+        helpers = Helpers(self._course, self._runner.catalog)
+        results = {name: self._runner.results[name].value for name in experiments}
+        source = Source(
+            loosened(Filler(templates, results, helpers, problems).fill(file)), templates
         )
-    return Topic(
-        name,
-        front.title or title_of(name),
-        front.subtitle,
-        slides,
-        ledger.values,
-        ledger.reasons,
-        ledger.frame_counts,
-        [(problem.message, problem.place or Place(file)) for problem in typed],
-    )
+        nodes, misread = parse(source, self._tools)
+        problems += misread
+        problems += marks.lost(nodes, source)
+        nodes = markup.with_private_tags_as_nodes(changed(nodes, markup.without_comments))
+        topic.typed_numbers += numerals.typed_in(nodes, source)
+        problems += faults.faults(nodes, source, self._citable)
+        problems += classes.faults(nodes, self._styled)
+        nodes = marks.with_marks(nodes, helpers.held.marks, problems)
+        problems += formulas.lay_out_derivations(nodes)
+        problems += formulas.typeset(nodes, source, self._macros, self._tools, self._runner.cache)
+        if not misread:
+            topic.slides = split(nodes, source, problems)
+        if not topic.slides and not problems:
+            message = "this topic has no slides. Start one: `## Title {#id minutes=3}`."
+            problems.append(Problem(message, Place(file)))
 
 
-def _check_ids(topics: list[Topic]) -> None:
-    seen: dict[str, Slide] = {}
-    for slide in (slide for topic in topics for slide in topic.slides):
-        if (first := seen.setdefault(slide.id, slide)) is not slide:
-            message = f"the id `{slide.id}` is already used at {first.place()}. Choose another."
-            raise Problem(message, slide.place())
+def _take_front_matter(topic: Topic, text: str, file: str) -> str:
+    """The rest of the text, on the lines where it was."""
+    found = re.match(r"(\s*---[ \t]*\n.*?\n)---[ \t]*$", text, re.S | re.M)
+    if not found:
+        return text
+    with noting(topic.problems):
+        front = yamlfile.load(found[1], file, FrontMatter)
+        topic.title, topic.subtitle = front.value.title or topic.title, front.value.subtitle
+        for key, title in front.value:
+            topic.typed_numbers += numerals.typed_in_title(title, front.place(key))
+    return "\n" * found[0].count("\n") + text[found.end() :]

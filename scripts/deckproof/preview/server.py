@@ -1,25 +1,27 @@
-"""`deckproof serve`: rebuild a draft in memory on every save, and show it on loopback."""
+"""`deckproof serve`: draft the course on every save, and make each page when it is looked at."""
 
 import json
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from time import monotonic, time_ns
+from time import monotonic
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 import watchfiles
 
 from deckproof.cache import FOLDER, Cache
-from deckproof.commands.draft import make_draft
 from deckproof.course.folder import require_course
 from deckproof.course.paths import FRONT, RECORD, DeckFiles
+from deckproof.document.draft import make_draft
 from deckproof.errors import Problem, Say
-from deckproof.files import ENGINE
-from deckproof.writers import outputs
+from deckproof.files import ENGINE, digest
+from deckproof.writers.folder import Output
+from deckproof.writers.outputs import Outputs
 
 TYPES = {".html": "text/html", ".json": "application/json", ".qmd": "text/plain"}
 WAITING = (
@@ -33,7 +35,9 @@ class Preview:
     """The last good draft, and what is wrong with the newest save."""
 
     home: str
-    pages: dict[str, bytes] = field(default_factory=dict)
+    root: Path
+    say: Say
+    pages: dict[str, Output] = field(default_factory=dict)
     version: str = ""
     error: str = ""
     warning: str = ""
@@ -42,10 +46,21 @@ class Preview:
     def status(self) -> str:
         return json.dumps({"version": self.version, "error": self.error, "warning": self.warning})
 
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show what goes wrong, and carry on: the next save may well mend it."""
+        try:
+            yield
+        except Exception as error:
+            self.error = error.report(self.root) if isinstance(error, Problem) else repr(error)
+            self.say(f"error: {self.error}")
+        with self.changed:
+            self.changed.notify_all()
+
 
 def serve(root: Path, only: str | None, port: int, say: Say) -> None:
     require_course(root)
-    preview = Preview(DeckFiles.of(only).instructor if only else FRONT)
+    preview = Preview(DeckFiles.of(only).instructor if only else FRONT, root, say)
     try:
         server = ThreadingHTTPServer(("127.0.0.1", port), partial(Handler, preview))
     except OSError as error:
@@ -57,28 +72,21 @@ def serve(root: Path, only: str | None, port: int, say: Say) -> None:
     saves = watchfiles.watch(*folders, step=15, rust_timeout=50, yield_on_timeout=True)
     for round_, changes in enumerate(saves):
         if not round_ or any(not Path(path).is_relative_to(root / RECORD) for _, path in changes):
-            _redraft(root, only, preview, say)
+            with preview.reporting():
+                _redraft(root, only, preview, say)
 
 
 def _redraft(root: Path, only: str | None, preview: Preview, say: Say) -> None:
     began = monotonic()
-    try:
-        draft = make_draft(root, Cache(root / FOLDER), say, only, allow_typed=True)
-        pages = outputs.deck_files(draft) | outputs.numbers_file(draft)
-        pages |= {} if only else outputs.course_pages(draft, set())
-    except Exception as error:  # the next save may well mend it
-        preview.error = error.report(root) if isinstance(error, Problem) else repr(error)
-        say(f"error: {preview.error}")
-    else:
-        if pages != preview.pages:
-            preview.pages, preview.version = pages, str(time_ns())
-        preview.error = ""
-        preview.warning = "\n".join(f"warning: {problem}" for problem in draft.typed_numbers)
-        for line in filter(None, [*draft.remarks, preview.warning]):
-            say(line)
-        say(f"Draft ready in {monotonic() - began:.1f} s")
-    with preview.changed:
-        preview.changed.notify_all()
+    draft = make_draft(root, Cache(root / FOLDER), say, [only] if only else None, allow_typed=True)
+    outputs = Outputs(draft, say)
+    preview.pages = outputs.of_decks | ({} if only else outputs.of_course(set()))
+    preview.version = digest([page.key for page in preview.pages.values()])
+    preview.error = ""
+    preview.warning = "\n".join(f"warning: {problem}" for problem in draft.typed_numbers)
+    for line in filter(None, [*draft.remarks, preview.warning]):
+        say(line)
+    say(f"Draft ready in {monotonic() - began:.1f} s")
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -100,8 +108,10 @@ class Handler(BaseHTTPRequestHandler):
         elif name == "build/.status":
             self._stream_status()
         elif Path(name).suffix in TYPES and (name in preview.pages or not preview.pages):
-            version = preview.version
-            page = preview.pages.get(name, WAITING)
+            version, page = preview.version, WAITING
+            if name in preview.pages:
+                with preview.reporting():
+                    page = preview.pages[name].make()
             if name.endswith(".html"):
                 script = (ENGINE / "preview/live.js").read_text().replace("VERSION", version)
                 page += f"<script>{script}</script>".encode()

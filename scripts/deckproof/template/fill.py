@@ -1,95 +1,143 @@
-"""Fill a topic's template with Jinja, keeping track of the line that each piece came from."""
+"""Fill a topic's template with Jinja, keeping track of the line that each line came from."""
 
 import re
 import traceback
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import jinja2
+from jinja2.debug import rewrite_traceback_stack
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 
 from deckproof.errors import Place, Problem, nearest
+from deckproof.template import tags
 from deckproof.template.helpers import Helpers
-from deckproof.template.placeholders import PLACE_TOKEN, RESERVED, Ledger
+from deckproof.template.placeholders import PLACE, RESERVED, Placeholders
 from deckproof.template.values import FILTERS, TEXT_FILTERS, Value, on_text
 
-LONE_TAG = re.compile(
-    r"^[ \t]*(<%(?:(?!%>).)*[^-+]|<#(?:(?!#>).)*[^-+])([%#]>)[ \t]*\n", re.M | re.S
-)
 
-
-@dataclass
-class Filled:
-    """A topic's text, with tokens where the values go."""
+class Line(NamedTuple):
+    """A line of a filled topic, with placeholders where the values go."""
 
     text: str
-    offsets: list[int]
-    places: list[Place]
-    templates: dict[str, str]
-
-    def place(self, offset: int) -> Place:
-        return self.places[bisect_right(self.offsets, offset) - 1]
-
-    def exact_place(self, start: int, end: int) -> Place:
-        """Where this stretch of the text was typed, column included. A string constant may
-        stand some lines from the tag that prints it."""
-        place = self.place(start)
-        lines = list(enumerate(self.templates[place.file].split("\n"), 1))
-        own, others = lines[place.line - 1], lines[place.line :] + lines[: place.line - 1]
-        for candidates in ([own], others):
-            for before in range(min(start, 16), -1, -1):
-                typed = re.escape(self.text[start - before : end])
-                for number, line in candidates:
-                    if found := re.search(rf"(?<!\d){typed}(?!\d)", line):
-                        return Place(place.file, number, found.start() + before + 1)
-        return place._replace(column=own[1].find("<<") + 1)
+    place: Place
 
 
 class _Tracing(Extension):
-    ledger: Ledger
+    """Starts each line, and each tag that prints, with a placeholder for where it was typed."""
 
-    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
-        if stray := RESERVED.search(source):
-            line = source.count("\n", 0, stray.start()) + 1
-            raise Problem("this line holds a character that is not text.", Place(str(name), line))
-        # A line with only a tag on it leaves no blank line, which would end a table or a list.
-        return LONE_TAG.sub(r"\1\n\2", source)
+    held: Placeholders
 
     def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
         def mark(line: int) -> str:
-            return self.ledger.place_token(Place(str(stream.name), line))
+            return self.held.hold_place(Place(str(stream.name), line))
 
         for token in stream:
             if token.type == "data":
                 lines = enumerate(token.value.split("\n"), token.lineno)
-                marked = (
-                    re.sub(r"(?=\S)", mark(n), t, count=1) if t.strip() else t for n, t in lines
-                )
+                marked = (re.sub(r"(?=\S)", mark(n), text, count=1) for n, text in lines)
                 yield token._replace(value="\n".join(marked))
             elif token.type == "string" and "<<" in token.value:
-                yield from self._interpolated(token, stream)
+                yield from self._interpolated(token)
             else:
                 is_call = token.type == "block_begin" and stream.current.test("name:call")
                 if token.type == "variable_begin" or is_call:
                     yield Token(token.lineno, "data", mark(token.lineno))
                 yield token
 
-    def _interpolated(self, string: Token, stream: TokenStream) -> Iterable[Token]:
+    def _interpolated(self, string: Token) -> Iterable[Token]:
         """Read "a << b >> c" as ("a " ~ (b) ~ " c"), so that a reference works in alt text."""
         line = string.lineno
+        kinds = {"data": "string", "variable_begin": "lparen", "variable_end": "rparen"}
         tokens = [Token(line, "lparen", "("), Token(line, "string", "")]
-        try:
-            for part in self.environment.lexer.tokenize(string.value):
-                if part.type in ("data", "variable_begin"):
-                    tokens.append(Token(line, "tilde", "~"))
-                kinds = {"data": "string", "variable_begin": "lparen", "variable_end": "rparen"}
-                tokens.append(Token(line, kinds.get(part.type, part.type), part.value))
-        except jinja2.TemplateSyntaxError as error:
-            raise Problem(f"{error.message}.", Place(str(stream.name), line)) from None
+        for part in self.environment.lexer.tokenize(tags.with_tex_kept(string.value)):
+            if part.type in ("data", "variable_begin"):
+                tokens.append(Token(line, "tilde", "~"))
+            tokens.append(Token(line, kinds.get(part.type, part.type), part.value))
         return [*tokens, Token(line, "rparen", ")")]
+
+
+class Filler:
+    """`templates` holds a topic and whatever it may include, by their paths in the course."""
+
+    def __init__(
+        self,
+        templates: dict[str, str],
+        results: dict[str, Any],
+        helpers: Helpers,
+        problems: list[Problem],
+    ) -> None:
+        self.problems = problems
+        self._templates, self._held, self._careful = templates, helpers.held, False
+        self._jinja = jinja2.Environment(
+            *("<%", "%>", "<<", ">>", "<#", "#>"),
+            keep_trailing_newline=True,
+            extensions=[type("Tracing", (_Tracing,), {"held": self._held})],
+            undefined=jinja2.StrictUndefined,
+            # With a context argument, Jinja never runs this at compile time or on plain text.
+            finalize=jinja2.pass_context(lambda _, value: _printed(value)),
+            loader=jinja2.FunctionLoader(self._load),
+            cache_size=0,
+        )
+        filters = self._jinja.filters
+        filters |= FILTERS | {name: on_text(filters[name]) for name in TEXT_FILTERS}
+        del filters["random"]
+        offered = (range, zip, helpers.figure, helpers.slider, helpers.claim, helpers.literal)
+        self._jinja.globals = {function.__name__: function for function in offered}
+        self._jinja.globals |= {name: Value(name, raw, self._held) for name, raw in results.items()}
+        self._known = [*self._jinja.globals, *helpers.catalog.experiments]
+
+    def fill(self, file: str) -> list[Line]:
+        """After a failure, a slower second pass goes on to add every fault to `problems`."""
+        with suppress(Exception):
+            return self._lines(self._jinja.get_template(file).render(), Place(file, 1))
+        self._careful = True
+        try:
+            text = self._jinja.get_template(file).render(attempt=self._attempt)
+        except Exception as error:
+            raise self._located(error, file) from None
+        return self._lines(text, Place(file, 1))
+
+    def _load(self, file: str) -> tuple[str, str, None]:
+        if file not in self._templates:
+            raise Problem(f"there is no template `{file}`. {nearest(file, self._templates)}")
+        source = self._templates[file]
+        if stray := RESERVED.search(source):
+            line = source.count("\n", 0, stray.start()) + 1
+            raise Problem("this line holds a character that is not text.", Place(file, line))
+        source = tags.prepared(source, file, self.problems)
+        if self._careful:
+            source = tags.guarded(source, file, self.problems, self._jinja)
+        return source, file, None
+
+    def _attempt(self, caller: Callable[[], str]) -> str:
+        try:
+            return caller()
+        except Exception:
+            self.problems.append(self._located(rewrite_traceback_stack(), ""))
+            return "…"
+
+    def _lines(self, text: str, place: Place) -> list[Line]:
+        lines = []
+        for line in text.split("\n"):
+            places = [self._held.places[name] for name in PLACE.findall(line)] or [place]
+            lines.append(Line(PLACE.sub("", line), places[0]))
+            place = places[-1]
+        return lines
+
+    def _located(self, error: BaseException, file: str) -> Problem:
+        if isinstance(error, Problem) and error.place:
+            return error
+        stack = traceback.extract_tb(error.__traceback__)
+        places = [Place(f.filename, f.lineno or 0) for f in stack if f.filename in self._templates]
+        message = str(error).replace("Helpers.", "")
+        if isinstance(error, jinja2.TemplateSyntaxError):
+            message = tags.syntax_message(error, self._jinja)
+        elif found := re.fullmatch(r"'(\w+)' is undefined", message):
+            message = f"there is no experiment `{found[1]}`. {nearest(found[1], self._known)}"
+        return Problem(message, places[-1] if places else Place(file))
 
 
 def _printed(value: object) -> str:
@@ -101,69 +149,3 @@ def _printed(value: object) -> str:
             f'quote the field, or write `literal("{value}", "why it is typed")`.'
         )
     raise Problem(f"this is a {type(value).__name__}, which cannot be shown on a slide.")
-
-
-def fill(
-    file: str,
-    templates: dict[str, str],
-    results: dict[str, Any],
-    experiments: list[str],
-    helpers: Helpers,
-    ledger: Ledger,
-) -> Filled:
-    """`templates` holds the topic and whatever it may include, by their paths in the course."""
-    environment = jinja2.Environment(
-        "<%",
-        "%>",
-        "<<",
-        ">>",
-        "<#",
-        "#>",
-        keep_trailing_newline=True,
-        extensions=[_Tracing],
-        undefined=jinja2.StrictUndefined,
-        # With a context argument, Jinja never runs this at compile time or on plain text.
-        finalize=jinja2.pass_context(lambda _, value: _printed(value)),
-        loader=jinja2.FunctionLoader(lambda n: (templates[n], n, None) if n in templates else None),
-    )
-    for extension in environment.extensions.values():
-        setattr(extension, "ledger", ledger)  # noqa: B010
-    environment.filters |= FILTERS | {n: on_text(environment.filters[n]) for n in TEXT_FILTERS}
-    del environment.filters["random"]
-    environment.globals = {"range": range, "zip": zip}
-    environment.globals |= {name: Value(name, raw, ledger) for name, raw in results.items()}
-    for helper in (helpers.figure, helpers.slider, helpers.claim, helpers.literal):
-        environment.globals[helper.__name__] = helper
-    try:
-        marked = environment.get_template(file).render()
-    except Exception as error:
-        known = [*experiments, *environment.globals]
-        raise _located(error, file, templates, known, environment) from None
-    parts, offsets, places = PLACE_TOKEN.split(marked), [0], [Place(file, 1)]
-    for before, token in zip(parts, PLACE_TOKEN.findall(marked), strict=False):
-        offsets.append(offsets[-1] + len(before))
-        places.append(ledger.place(token))
-    return Filled("".join(parts), offsets, places, templates)
-
-
-def _located(
-    error: Exception,
-    file: str,
-    templates: dict[str, str],
-    known: list[str],
-    environment: jinja2.Environment,
-) -> Problem:
-    if isinstance(error, Problem) and error.place:
-        return error
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in templates]
-    place = Place(frames[-1].filename, frames[-1].lineno or 0) if frames else Place(file)
-    message = str(getattr(error, "message", None) or error).replace("Helpers.", "")
-    if isinstance(error, jinja2.TemplateNotFound):
-        message = f"there is no template `{error.name}`. {nearest(str(error.name), templates)}"
-    elif found := re.fullmatch(r"'(\w+)' is undefined", message):
-        message = f"there is no experiment `{found[1]}`. {nearest(found[1], known)}"
-    elif found := re.match(r"No filter named '(\w+)'", message):
-        message = f"there is no filter `{found[1]}`. {nearest(found[1], environment.filters)}"
-    elif isinstance(error, jinja2.TemplateSyntaxError) and "looking for" not in message:
-        message += ". To show `<<` itself, put it between `<% raw %>` and `<% endraw %>`."
-    return Problem(message, place)

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from deckproof.compute.catalog import RNG, Catalog
 from deckproof.course.folder import Course
 from deckproof.errors import Problem, nearest
-from deckproof.files import digest
-from deckproof.template.placeholders import PLACE_TOKEN, RESERVED, TOKEN, Ledger, Shown, Tag
+from deckproof.template.placeholders import RESERVED, Mark, Placeholders
 from deckproof.template.values import Value
 
 PLOTS = "_plots"
@@ -18,8 +17,8 @@ def plot_file(name: str, frame: int) -> str:
 
 
 class Helpers:
-    def __init__(self, course: Course, catalog: Catalog, ledger: Ledger) -> None:
-        self._course, self._catalog, self._ledger = course, catalog, ledger
+    def __init__(self, course: Course, catalog: Catalog) -> None:
+        self.course, self.catalog, self.held = course, catalog, Placeholders()
 
     def figure(self, name: str, alt: str = "") -> str:
         return self._block("plot", name, [self._image(name, 0, alt)])
@@ -46,7 +45,7 @@ class Helpers:
             image, text = self._image(name, index, alt), caller(frame)
             classes = ".frame .key" if key else ".frame"
             parts.append(f"::: {{{classes}}}\n{image}\n\n::: readout\n{text}\n:::\n:::")
-        return self._block("slider", name, parts, len(keys))
+        return self._block("slider", name, parts)
 
     def claim(self, holds: Value, text: str = "", caller: Callable[[], str] | None = None) -> str:
         text = caller() if caller else text
@@ -54,13 +53,16 @@ class Helpers:
             raise Problem(
                 "a claim needs a true-or-false field of a result, such as `fit.improves`."
             )
-        sentence = " ".join(TOKEN.sub(self._text_of, PLACE_TOKEN.sub("", text)).split())
-        if not sentence or re.search(r"\n\s*(\n|[-*] )", "\n" + PLACE_TOKEN.sub("", text).strip()):
+        typed = self.held.as_text(text).strip()
+        if not typed or re.search(r"\n\s*(\n|[-*] )", "\n" + typed):
             raise Problem("a claim holds a sentence or a few, within one paragraph.")
         if not holds._raw:
+            sentence = " ".join(typed.split())
             raise Problem(f"this claim no longer holds, as `{holds._name}` is false: “{sentence}”")
-        start, end = self._ledger.token(Tag(holds._name)), self._ledger.token(Tag())
-        return start + text.strip() + end + text[len(text.rstrip()) :]
+        return (
+            self._around(text.strip(), Mark("claim", about=holds._name))
+            + text[len(text.rstrip()) :]
+        )
 
     def literal(self, text: str, reason: str = "") -> str:
         if not isinstance(text, str) or RESERVED.search(text):
@@ -69,37 +71,28 @@ class Helpers:
             )
         if not isinstance(reason, str) or not reason.strip():
             raise Problem(f'say why this number is typed: `literal("{text}", "the reason")`.')
-        reason = TOKEN.sub(self._text_of, reason)
-        key = digest(reason)[:8]
-        self._ledger.reasons[key] = reason
-        return self._ledger.token(Shown(text, "literal", key))
+        return self.held.hold(Mark("literal", text, self.held.as_text(reason)))
 
-    def _text_of(self, token: re.Match[str]) -> str:
-        piece = self._ledger.piece(token[0])
-        return piece.text if isinstance(piece, Shown) else ""
+    def _around(self, text: str, opening: Mark) -> str:
+        return self.held.hold(opening) + text + self.held.hold(Mark("end"))
 
     def _image(self, name: str, frame: int, alt: str) -> str:
-        if not isinstance(name, str) or name not in self._catalog.plots:
-            raise Problem(f"there is no plot `{name}`. {nearest(str(name), self._catalog.plots)}")
+        if not isinstance(name, str) or name not in self.catalog.plots:
+            raise Problem(f"there is no plot `{name}`. {nearest(str(name), self.catalog.plots)}")
         if not str(alt).strip():
             raise Problem(f'add `alt="…"` to say what `{name}` shows, for those who cannot see it.')
-        return f"![{' '.join(str(alt).split())}]({plot_file(name, frame)})"
+        return self._around(" ".join(str(alt).split()), Mark("image", about=plot_file(name, frame)))
 
-    def _block(self, kind: str, name: str, parts: list[str], frames: int = 1) -> str:
-        self._ledger.frame_counts[name] = frames
-        caption = self._ledger.token(Shown(self._basis(name)))
-        return (
-            f'\n\n::: {{.{kind} data-plot="{name}"}}\n'
-            + "\n\n".join([*parts, caption])
-            + "\n:::\n\n"
-        )
+    def _block(self, kind: str, name: str, parts: list[str]) -> str:
+        caption = self.held.hold(Mark("plot", self._basis(name), name))
+        return "\n\n".join(["", f"::: {kind}", *parts, caption, ":::", ""])
 
     def _basis(self, name: str) -> str:
         """What a figure rests on, going by what its experiments read."""
-        read = self._catalog.upstream([name])
+        read = self.catalog.upstream([name])
         credits = [
             ": ".join(filter(None, [spec.label or f"Data from {spec.file}", spec.citation]))
-            for key, spec in self._course.datasets.items()
+            for key, spec in self.course.datasets.items()
             if key in read
         ]
         return "; ".join(credits) or ("Simulation" if RNG in read else "Illustration")

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from deckproof.compute.results import step
 from deckproof.errors import Problem, nearest
-from deckproof.template.placeholders import TOKEN, Ledger, Shown
+from deckproof.template.placeholders import PLACEHOLDER, Mark, Placeholders
 
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -19,8 +19,8 @@ class Value:
     """A result, or a part of one, that knows its own name. Fields may be called anything, so
     all of its own attributes start with an underscore."""
 
-    def __init__(self, name: str, raw: Any, ledger: Ledger) -> None:
-        self._name, self._raw, self._ledger = name, raw, ledger
+    def __init__(self, name: str, raw: Any, held: Placeholders) -> None:
+        self._name, self._raw, self._held = name, raw, held
 
     def __getattr__(self, field: str) -> "Value":
         if field.startswith(("_", "jinja_")):
@@ -45,7 +45,7 @@ class Value:
         raise Problem(f"`{self._name}` has no field `{key}`. {nearest(str(key), self._raw)}")
 
     def _part(self, key: str | int, position: int) -> "Value":
-        return Value(step(self._name, key, position), self._raw[key], self._ledger)
+        return Value(step(self._name, key, position), self._raw[key], self._held)
 
     def __len__(self) -> int:
         if not isinstance(self._raw, list | dict):
@@ -55,7 +55,7 @@ class Value:
     def __iter__(self) -> Iterator["Value"]:
         if isinstance(self._raw, dict):
             keys = enumerate(self._raw)
-            return (Value(f"{step(self._name, key, i)}.key", key, self._ledger) for i, key in keys)
+            return (Value(f"{step(self._name, key, i)}.key", key, self._held) for i, key in keys)
         return (self._part(index, index) for index in range(len(self)))
 
     def __bool__(self) -> bool:
@@ -72,10 +72,8 @@ class Value:
         return fixed(self, 0)
 
     def _print(self, text: str) -> str:
-        if not any(character.isnumeric() for character in text):
-            return self._ledger.token(Shown(text))
-        self._ledger.values[self._name] = self._raw
-        return self._ledger.token(Shown(text, "number", self._name))
+        is_number = any(character.isnumeric() for character in text)
+        return self._held.hold(Mark("number" if is_number else "text", text, self._name, self._raw))
 
     def _calculate(self, *_: object) -> NoReturn:
         raise Problem(
@@ -178,8 +176,8 @@ def on_text(function: Callable[..., Any]) -> Callable[..., Any]:
         if isinstance(value, Value) and isinstance(value._raw, str):
             text = function(*before, value._raw, *after, **options)
             if re.findall(r"\d+", text) == re.findall(r"\d+", value._raw):
-                return Value(value._name, text, value._ledger)
-        elif not TOKEN.search(str(value)):
+                return Value(value._name, text, value._held)
+        elif not PLACEHOLDER.search(str(value)):
             return function(*arguments, **options)
         raise Problem("a text filter cannot change a number, or text that holds a result.")
 

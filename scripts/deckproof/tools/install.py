@@ -24,6 +24,7 @@ class NoBuild(Problem):
 @dataclass(frozen=True)
 class Tools:
     quarto: Path
+    pandoc: Path
     deno: Path
     share: Path
     katex: Path
@@ -64,9 +65,8 @@ def find_tools(say: Say) -> Tools:
         "QUARTO_SHARE_PATH": prefix / "share/quarto",
     }
     environment = {name: str(path) for name, path in paths.items()}
-    return Tools(
-        prefix / "bin/quarto", paths["QUARTO_DENO"], paths["QUARTO_SHARE_PATH"], katex, environment
-    )
+    quarto, pandoc, deno = (prefix / "bin" / name for name in ("quarto", "pandoc", "deno"))
+    return Tools(quarto, pandoc, deno, paths["QUARTO_SHARE_PATH"], katex, environment)
 
 
 def _own_quarto(name: str, katex: Path) -> Tools:
@@ -78,12 +78,21 @@ def _own_quarto(name: str, katex: Path) -> Tools:
     answer = subprocess.run([program, "--paths"], capture_output=True, text=True, check=False)
     paths = [Path(line) for line in answer.stdout.splitlines()]
     if len(paths) == 2 and (paths[1] / "version").is_file():
-        bundled = [p for p in paths[0].glob("tools/**/deno*") if p.stem == "deno" and p.is_file()]
-        machine = "aarch64" if os.uname().machine in ("arm64", "aarch64") else "x86_64"
-        bundled.sort(key=lambda path: path.parent.name != machine)
-        if deno := os.environ.get("QUARTO_DENO") or next(iter(bundled), None):
-            return Tools(Path(program).absolute(), Path(deno), paths[1], katex)
+        pandoc, deno = (_bundled(paths[0], name) for name in ("pandoc", "deno"))
+        if pandoc and deno:
+            return Tools(Path(program).absolute(), pandoc, deno, paths[1], katex)
     raise Problem(f"`{program}` is not a working Quarto. {answer.stderr.strip()}")
+
+
+def _bundled(folder: Path, name: str) -> Path | None:
+    """One of the programs that come with a Quarto."""
+    if named := os.environ.get(f"QUARTO_{name.upper()}"):
+        return Path(named)
+    found = [
+        path for path in folder.glob(f"tools/**/{name}*") if path.stem == name and path.is_file()
+    ]
+    machine = "aarch64" if os.uname().machine in ("arm64", "aarch64") else "x86_64"
+    return min(found, key=lambda path: path.parent.name != machine, default=None)
 
 
 def _installed(specs: list[str], say: Say, only: str | None = None) -> Path:

@@ -1,49 +1,98 @@
-"""Join a deck's finished slides, its figures and the shell into the files that people open."""
+"""Assemble a deck: its rendered pieces in the frame, with pacing, numbers, links and pictures."""
 
 import json
+import re
 from html import escape
-from typing import TYPE_CHECKING
+from urllib.parse import quote
 
+from deckproof.course.media import data_uri
 from deckproof.document.decks import Deck
-from deckproof.writers import SLOT, asset
-from deckproof.writers.embed import Embedder
+from deckproof.document.draft import Draft
+from deckproof.document.pieces import SLOT, Piece, slot_name
+from deckproof.writers.frame import asset
+from deckproof.writers.leaks import refuse_leaks
+from deckproof.writers.pacing import pacing
+from deckproof.writers.renderer import Renderer
 
-if TYPE_CHECKING:
-    from deckproof.writers.finish import Finished
-    from deckproof.writers.frame import Shell
+
+def instructor_deck(deck: Deck, draft: Draft, renderer: Renderer) -> bytes:
+    page, sections = _Page(deck, deck.instructor_pieces, draft, renderer), []
+    for number, (slide, paced) in enumerate(zip(deck.slides, pacing(deck), strict=True), 1):
+        notes = "".join(page.piece(piece, {}) for piece in slide.notes)
+        added = {
+            "attributes": f'id="{slide.id}" data-timing="{paced.seconds}"',
+            "notes": f'<aside class="notes">{paced.html}{notes}</aside>',
+            "foot": page.foot(number),
+        }
+        sections.append(page.piece(slide.with_answers, added))
+    data = json.dumps(origins(deck, draft)).replace("<", r"\u003c")
+    scripts = [
+        f'<script type="application/json" id="deckproof-origins">{data}</script>',
+        f"<script>{renderer.frame.speaker_script}</script>",
+        f"<script>{asset('instructor.js')}</script>",
+    ]
+    return page.whole(sections, "".join(scripts))
 
 
-class Assembler:
-    def __init__(self, shell: "Shell", embedder: Embedder) -> None:
-        self._parts = [part.encode() for part in shell["parts"]]
-        self._embedder = embedder
-        self._theme = f"<style>{embedder.theme()}</style>"
-        self._scripts = (
-            f"<script>{shell['speaker_script']}</script><script>{asset('instructor.js')}</script>"
+def student_deck(deck: Deck, draft: Draft, renderer: Renderer) -> bytes:
+    page, sections = _Page(deck, deck.student_pieces, draft, renderer), []
+    for number, (slide, piece) in enumerate(zip(deck.slides, deck.student_pieces, strict=True), 1):
+        refuse_leaks(renderer.html(piece), slide, slide in deck.released, draft.slides)
+        added = {"attributes": f'id="{slide.id}"', "notes": "", "foot": page.foot(number)}
+        sections.append(page.piece(piece, added))
+    return page.whole(sections, "")
+
+
+def origins(deck: Deck, draft: Draft) -> dict[str, str]:
+    """For each number's name, its full value and where it is computed."""
+    found = {}
+    for number in (number for piece in deck.instructor_pieces for number in piece.numbers):
+        task = draft.catalog.tasks[number.about.partition(".")[0]]
+        inputs = f", from {', '.join(task.inputs)}" if task.inputs else ""
+        found[number.about] = (
+            f"{number.about} = {number.value}\nComputed by {task.name} at {task.place}{inputs}"
+        )
+    return found
+
+
+class _Page:
+    def __init__(self, deck: Deck, pieces: list[Piece], draft: Draft, renderer: Renderer) -> None:
+        renderer.render(pieces)
+        self._draft, self._renderer = draft, renderer
+        self._ids, self._title = {slide.id for slide in deck.slides}, escape(deck.title)
+        cited = {key for piece in pieces for key in piece.citations}
+        self._sources = "".join(
+            entry for key, entry in renderer.frame.sources.items() if key in cited
         )
 
-    def instructor(self, deck: Deck, slides: list["Finished"], origins: dict[str, str]) -> bytes:
-        """`origins` says, for each number's name, where it comes from."""
-        data = json.dumps(origins).replace("<", r"\u003c")
-        scripts = f'<script type="application/json" id="deckproof-origins">{data}</script>'
-        return self._page(deck, [slide["instructor"] for slide in slides], scripts + self._scripts)
+    def foot(self, number: int) -> str:
+        return f"<span>{self._title}</span><span>{number}</span>"
 
-    def student(self, deck: Deck, slides: list["Finished"]) -> bytes:
-        sections = [
-            slide["student_with_answers" if page.slide.id in deck.released else "student"]
-            for slide, page in zip(slides, deck.pages, strict=True)
-        ]
-        return self._page(deck, sections, "")
+    def piece(self, piece: Piece, added: dict[str, str]) -> str:
+        text = self._renderer.html(piece)
+        for target in sorted(piece.links - self._ids):
+            text = _unlinked(text, target)
+        pictures = {
+            slot_name(i.text): data_uri(i.text, self._draft.picture(i.text)) for i in piece.images
+        }
+        return _filled(
+            text,
+            {"title": self._title, "sources": self._sources, **piece.formulas, **pictures, **added},
+        )
 
-    def _page(self, deck: Deck, sections: list[str], scripts: str) -> bytes:
-        title = escape(deck.title)
-        slides = "\n".join(
-            self._embedder.images(
-                html.replace(SLOT, f"<span>{title}</span><span>{number}</span>"), page.slide
-            )
-            for number, (html, page) in enumerate(zip(sections, deck.pages, strict=True), 1)
-        )
-        fillings = [title, self._theme, slides, scripts, ""]
-        return b"".join(
-            b for pair in zip(self._parts, map(str.encode, fillings), strict=True) for b in pair
-        )
+    def whole(self, sections: list[str], scripts: str) -> bytes:
+        theme, slides = f"<style>{self._draft.theme}</style>", "\n".join(sections)
+        added = {"title": self._title, "theme": theme, "slides": slides, "scripts": scripts}
+        return _filled(self._renderer.frame.html, added).encode()
+
+
+def _filled(text: str, slots: dict[str, str]) -> str:
+    parts = text.split(SLOT)
+    parts[1::2] = [slots[name] for name in parts[1::2]]
+    return "".join(parts)
+
+
+def _unlinked(text: str, target: str) -> str:
+    """A link to a slide that falls in another meeting becomes its plain text."""
+    link = f'<a href="#/{quote(target)}"[^>]*>(.*?)</a>'
+    return re.sub(link, r'<span class="elsewhere">\1</span>', text, flags=re.S)

@@ -9,8 +9,9 @@ from lxml.html import HtmlElement
 Element = HtmlElement
 
 
-def with_class(tree: Element, name: str) -> list[Element]:
-    return tree.find_class(name)
+def parsed(page: bytes) -> Element:
+    parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
+    return html.document_fromstring(page.strip() or b"<p>", parser)
 
 
 def select(tree: Element, path: str) -> list[Element]:
@@ -36,6 +37,6 @@ def inner(element: Element) -> str:
 def words(element: Element) -> str:
     """The text as it is read out: each formula once."""
     element = deepcopy(element)
-    for drawn in with_class(element, "katex-html"):
+    for drawn in element.find_class("katex-html"):
         drawn.drop_tree()
     return " ".join(element.text_content().replace("\u200b", "").split())

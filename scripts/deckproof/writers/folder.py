@@ -1,20 +1,32 @@
-"""Write a build's files so that no failure, at any moment, leaves one of them half-written."""
+"""Keep `build/`, so that no failure, at any moment, leaves one of its files half-written."""
 
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 from deckproof import cache
 from deckproof.errors import Say
+from deckproof.files import file_digest
 
 MADE = "build/.made"  # lists the files that builds have made; nothing else is ever removed
 LOCK = "build/.lock"
 
 
+class Output(NamedTuple):
+    key: str
+    make: Callable[[], bytes]
+
+    @classmethod
+    def of(cls, content: bytes) -> "Output":
+        return cls(sha256(content).hexdigest(), lambda: content)
+
+
 @contextmanager
-def locked(root: Path, say: Say) -> Iterator[None]:
+def locked(root: Path, say: Say) -> Iterator["BuildFolder"]:
     """One writer at a time. The system frees the lock of a process that is killed."""
     import fcntl
 
@@ -25,68 +37,68 @@ def locked(root: Path, say: Say) -> Iterator[None]:
         except BlockingIOError:
             say("Waiting for another build of this course")
             fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
+        yield BuildFolder(root)
 
 
-def is_on_disk(root: Path, name: str, content: bytes) -> bool:
-    path = root / name
-    return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
+class BuildFolder:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.made: dict[str, tuple[str, str]] = {}  # each file's key, and a hash of its bytes
+        text = (root / MADE).read_text("utf-8", "replace") if (root / MADE).is_file() else ""
+        for line in text.split("\n"):
+            name, key, checksum, *_ = [*line.split("\t"), "", ""]
+            if name.startswith("build/") and ".." not in name.split("/"):
+                self.made[name] = key, checksum
 
+    def was_made(self, name: str, key: str) -> bool:
+        return name in self.made and self.made[name][0] == key and (self.root / name).is_file()
 
-def made(root: Path) -> set[str]:
-    text = (root / MADE).read_text("utf-8", "replace") if (root / MADE).is_file() else ""
-    return {n for n in text.split("\n") if n.startswith("build/") and ".." not in n.split("/")}
+    def holds(self, name: str, key: str) -> bool:
+        """Whether the file was made from this key, and has not been touched since."""
+        return self.was_made(name, key) and self.made[name][1] == file_digest(self.root / name)
 
+    def write(self, outputs: dict[str, Output], remove: Iterable[str] = ()) -> None:
+        """Make the outputs whose keys moved. All are written out in full before any takes its
+        place. What is stale goes first, since afterwards nothing would show that it is."""
+        from concurrent.futures import ThreadPoolExecutor
 
-def present(root: Path) -> set[str]:
-    return {name for name in made(root) if (root / name).is_file()}
+        def staged(name: str) -> tuple[str, str]:
+            content = outputs[name].make()
+            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+            self._part(name).write_bytes(content)
+            return outputs[name].key, sha256(content).hexdigest()
 
+        moved = [name for name, output in outputs.items() if not self.holds(name, output.key)]
+        self._list(dict.fromkeys(moved, ("", "")) | self.made)
+        try:
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                fresh = dict(zip(moved, pool.map(staged, moved), strict=True))
+            self._remove(remove)
+            for name in moved:
+                self._part(name).replace(self.root / name)
+        finally:
+            for name in moved:
+                self._part(name).unlink(missing_ok=True)
+        self._list(self.made | fresh)
 
-def publish(
-    root: Path, files: dict[str, bytes], keep: Callable[[str], bool] = lambda _: True
-) -> None:
-    """Write what changed, and remove what earlier builds made unless `keep` spares it."""
-    earlier = made(root)
-    ours = {name for name in files if name.startswith("build/")}
-    stale = {name for name in earlier - ours if not keep(name)}
-    _replace(root, {MADE: _listing(earlier | ours)})
-    _replace(root, files, stale)
-    _replace(root, {MADE: _listing((earlier | ours) - stale)})
+    def clean(self) -> None:
+        self._remove([*self.made, MADE, LOCK])
+        shutil.rmtree(self.root / cache.FOLDER, ignore_errors=True)
+        for folder, _, _ in os.walk(self.root / "build", topdown=False):
+            with suppress(OSError):
+                os.rmdir(folder)
 
+    def _list(self, made: dict[str, tuple[str, str]]) -> None:
+        self.made = {name: entry for name, entry in made.items() if name.startswith("build/")}
+        lines = ("\t".join([name, *entry]) for name, entry in sorted(self.made.items()))
+        self._part(MADE).write_text("\n".join(lines), encoding="utf-8")
+        self._part(MADE).replace(self.root / MADE)
 
-def clean(root: Path) -> None:
-    _remove(root, [*made(root), MADE, LOCK])
-    shutil.rmtree(root / cache.FOLDER, ignore_errors=True)
-    for folder, _, _ in os.walk(root / "build", topdown=False):
-        with suppress(OSError):
-            os.rmdir(folder)
+    def _remove(self, names: Iterable[str]) -> None:
+        for name in names:
+            (self.root / name).unlink(missing_ok=True)
+            self._part(name).unlink(missing_ok=True)
+            self.made.pop(name, None)
 
-
-def _listing(names: set[str]) -> bytes:
-    return "\n".join(sorted(names)).encode()
-
-
-def _part(path: Path) -> Path:
-    return path.with_name(f".{path.name}.part")
-
-
-def _replace(root: Path, files: dict[str, bytes], stale: Iterable[str] = ()) -> None:
-    """Every file is written out in full before the first one takes its place. What is stale goes
-    first, since afterwards nothing would show that it is."""
-    changed = [name for name, content in files.items() if not is_on_disk(root, name, content)]
-    try:
-        for name in changed:
-            (root / name).parent.mkdir(parents=True, exist_ok=True)
-            _part(root / name).write_bytes(files[name])
-        _remove(root, stale)
-        for name in changed:
-            _part(root / name).replace(root / name)
-    finally:
-        for name in files:
-            _part(root / name).unlink(missing_ok=True)
-
-
-def _remove(root: Path, names: Iterable[str]) -> None:
-    for name in names:
-        (root / name).unlink(missing_ok=True)
-        _part(root / name).unlink(missing_ok=True)
+    def _part(self, name: str) -> Path:
+        return (self.root / name).with_name(f".{Path(name).name}.part")

@@ -1,30 +1,47 @@
-"""Everything in a deck but its slides: Quarto's page, with its scripts, styles and fonts inside."""
+"""Everything in a deck but its slides: Quarto's page, with its scripts, styles and fonts inside.
 
+It is rendered from a sample of our own, so that it can hold nothing from any slide.
+"""
+
+import json
 import re
 from pathlib import Path
-from typing import TypedDict
+from typing import NamedTuple
 
+from deckproof.course.media import data_uri
+from deckproof.document.pieces import slot
+from deckproof.document.tree import Node, to_pandoc
 from deckproof.tools.install import Tools
-from deckproof.writers import SLOT, asset
-from deckproof.writers.dom import Element, inner, make, outer, select
-from deckproof.writers.embed import data_uri
+from deckproof.writers.dom import Element, make, outer, select
 
+# These make Quarto add its styles for code, and its list of sources.
+_NODES = [
+    Node("Header", detail=2),
+    Node("CodeBlock", text="pass", classes=["python"]),
+    Node("Div", id="refs"),
+]
+SAMPLE = json.dumps(to_pandoc(_NODES))
 # The menu cannot be worked by keyboard, and decks have their own way to print.
 LEFT_OUT = ("reveal-menu", "pdf-export", "notes/notes.js")
 PLUGINS = "plugins: [QuartoLineHighlight, QuartoSupport, RevealSearch, RevealZoom]"
 
 
-class Shell(TypedDict):
-    parts: list[str]  # to go around the title, the theme, the slides and further scripts
+class Frame(NamedTuple):
+    html: str  # with slots for the title, the theme, the slides and further scripts
     speaker_script: str
     text_fonts: str
     math_style: str
-    sources: str
+    sources: dict[str, str]  # each entry of the bibliography as HTML, by its key
 
 
-def cut(page: Element, folder: Path, tools: Tools) -> Shell:
+def asset(name: str) -> str:
+    return (Path(__file__).with_name("assets") / name).read_text(encoding="utf-8")
+
+
+def cut_frame(page: Element, folder: Path, tools: Tools) -> Frame:
     """`folder` holds the files that the page links to."""
-    sources = "".join(inner(block) for block in select(page, "//div[@id='refs']"))
+    entries = page.find_class("csl-entry")
+    sources = {entry.attrib.pop("id").removeprefix("ref-"): outer(entry) for entry in entries}
     speaker = ""
     for element in select(page, "//script[@src] | //link[@href]"):
         link = element.attrib.pop("src" if element.tag == "script" else "href")
@@ -59,14 +76,11 @@ def cut(page: Element, folder: Path, tools: Tools) -> Shell:
     start.addprevious(script := make("script"))
     script.text = asset("slider.js")
     slides[:] = []
-    select(page, "//title")[0].text = head[-1].tail = slides.text = script.tail = SLOT
-    return {
-        "parts": f"<!DOCTYPE html>\n{outer(page)}\n".split(SLOT),
-        "speaker_script": speaker,
-        "text_fonts": fonts,
-        "math_style": math,
-        "sources": sources,
-    }
+    select(page, "//title")[0].text = slot("title")
+    head[-1].tail = slot("theme")
+    slides.text = slot("slides")
+    script.tail = slot("scripts")
+    return Frame(f"<!DOCTYPE html>\n{outer(page)}\n", speaker, fonts, math, sources)
 
 
 def _script(text: str) -> str:

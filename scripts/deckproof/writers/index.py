@@ -1,12 +1,13 @@
 """The instructor's front page, and the students' index."""
 
-from deckproof.commands.draft import Draft
 from deckproof.course.paths import DeckFiles
-from deckproof.document.meetings import Minutes
+from deckproof.document.draft import Draft
+from deckproof.document.slides import Minutes
+from deckproof.writers.frame import Frame
 from deckproof.writers.pages import render_page
 
 
-def front_page(draft: Draft, extras: set[str]) -> bytes:
+def front_page(draft: Draft, frame: Frame, extras: set[str]) -> bytes:
     def links(name: str) -> dict[str, str]:
         files = DeckFiles.of(name)
         labels = {
@@ -22,7 +23,7 @@ def front_page(draft: Draft, extras: set[str]) -> bytes:
     return render_page(
         "front",
         settings=draft.course.settings,
-        style=draft.shell["text_fonts"],
+        style=frame.text_fonts,
         plans=draft.plans,
         topics=draft.topics,
         minutes={t.name: Minutes.of(t.slides) for t in draft.topics},
@@ -30,14 +31,14 @@ def front_page(draft: Draft, extras: set[str]) -> bytes:
     )
 
 
-def student_index(draft: Draft, extras: set[str]) -> bytes:
+def student_index(draft: Draft, frame: Frame, extras: set[str]) -> bytes:
     return render_page(
         "students",
         settings=draft.course.settings,
-        style=draft.shell["text_fonts"],
+        style=frame.text_fonts,
         plans=draft.plans,
         topics=draft.topics,
         datasets=[source.spec for source in draft.sources.values() if source.spec.citation],
-        sources=draft.shell["sources"].strip(),
-        handouts={name for name in draft.slides if DeckFiles.of(name).handout in extras},
+        sources="\n".join(frame.sources.values()),
+        handouts={name for name in draft.course.decks if DeckFiles.of(name).handout in extras},
     )

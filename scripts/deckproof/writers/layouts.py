@@ -1,62 +1,61 @@
-"""Give Quarto's plain blocks their structure: figures, sliders, derivations and questions."""
+"""Give a piece that Quarto has rendered its structure: the page, figures, sliders and steps."""
 
 import re
-from collections import defaultdict
-from itertools import pairwise
+from html import escape
+from urllib.parse import unquote
 
-from deckproof.document.slides import Slide
-from deckproof.errors import Problem
-from deckproof.writers import SLOT
-from deckproof.writers.dom import Element, make, select, with_class
+from deckproof.document.pieces import SLOT, slot, slot_name
+from deckproof.writers.dom import Element, inner, make, outer, select
 
 
-def arrange(section: Element, slide: Slide) -> None:
+def finished(section: Element) -> str:
+    """A slide's section, with slots for what its deck adds. Of a slide's notes, just the notes."""
+    for junk in select(section, ".//comment() | .//aside/style"):
+        junk.drop_tree()
+    for anchor in select(section, ".//pre//a"):  # only there to carry a line's number
+        anchor.attrib.clear()
+    for element in select(section, ".//*[@id]"):
+        if re.fullmatch(r"(cb|fn|fnref)[\d-]+", element.get("id", "")):  # numbered by the run
+            del element.attrib["id"]
+    for image in section.iter("img"):  # lxml would encode a slot in `src`
+        file = unquote(image.attrib.pop("data-src", "") or image.attrib.pop("src", ""))
+        image.set("data-slot", slot(slot_name(file)))
     for block in select(section, ".//div[@data-plot]"):
-        _figure(block, slide)
-    for block in with_class(section, "derivation"):
-        _derivation(block, slide)
-    for block in with_class(section, "answer"):
-        block.classes.add("fragment")
-    for block in with_class(section, "beside"):
-        text = make("div", "words", *(child for child in block if child.tag != "figure"))
-        block.append(text)
-    _page(section)
+        _figure(block)
+    for steps in section.find_class("derivation"):
+        for index, step in enumerate(select(steps, "./ol/li | ./ul/li")):
+            step.classes.update(["step", "fragment"] if index else ["step"])
+    for block in section.find_class("beside"):
+        block.append(make("div", "words", *(child for child in block if child.tag != "figure")))
+    notes = select(section, "./aside[@class='notes']")
+    html = "".join(f"<div>{inner(note)}</div>" for note in notes) or _page(section)
+    return html.replace(f'data-slot="{SLOT}', f'src="{SLOT}')
 
 
-def _page(section: Element) -> None:
-    """One box for what the audience sees, and one block of notes."""
-    notes = make("aside", "notes")
-    for block in with_class(section, "notes"):
-        tail, block.tail = block.tail, None
-        block.addprevious(gap := make("span"))
-        gap.tail = tail
-        gap.drop_tag()
-        block.tag = "div"
-        block.attrib.clear()
-        notes.append(block)
+def _page(section: Element) -> str:
     title, *content = section
     for block in content:  # Quarto's spacing varies with a slide's place in the run
         block.tail = (block.tail or "").strip() + "\n"
-    foot = make("div", "page-foot")
-    foot.text = SLOT
     classes = "page one-figure" if len(select(section, ".//figure")) == 1 else "page"
-    section.append(make("div", classes, title, make("div", "body", *content), foot))
-    section.append(notes)
+    page = make("div", classes, title, make("div", "body", *content), make("div", "page-foot"))
+    page[-1].text = slot("foot")
+    attributes = "".join(
+        f' {name}="{escape(value)}"' for name, value in section.items() if name != "id"
+    )
+    return f"<section {slot('attributes')}{attributes}>\n{outer(page)}{slot('notes')}</section>"
 
 
-def _figure(block: Element, slide: Slide) -> None:
+def _figure(block: Element) -> None:
     block.tag = "figure"
     block[-1].tag = "figcaption"
-    frames = with_class(block, "frame")
+    frames = block.find_class("frame")
     for holder in frames or [block]:
-        if holder[0].find("img") is None:
-            raise Problem("this alt text has an unmatched bracket.", slide.place("data-plot"))
         holder[0].drop_tag()
     if not frames:
         return
     keys = [index for index, frame in enumerate(frames) if "key" in frame.classes]
     frames[keys[0]].classes.add("shown")
-    name = with_class(block, "slider-label")[0]
+    name = block.find_class("slider-label")[0]
     name.tag = name[0].tag = "span"
     control = make("input", type="range", min="0", max=str(len(frames) - 1), value=str(keys[0]))
     control.set("autocomplete", "off")
@@ -66,47 +65,3 @@ def _figure(block: Element, slide: Slide) -> None:
     block.insert(1, label)
     # One unseen step for each further key frame lets a clicker work the slider.
     block.extend(make("span", "fragment key-step") for _ in keys[1:])
-
-
-def _derivation(block: Element, slide: Slide) -> None:
-    """Each item is a formula, then its reason. `&` marks where the formulas line up."""
-    items = select(block, "./ol/li | ./ul/li")
-    if not items:
-        raise Problem("a derivation is a numbered list of steps.", slide.place("derivation"))
-    for index, item in enumerate(items):
-        for paragraph in item.findall("p"):
-            paragraph.drop_tag()
-        if (item.text or "").strip() or not len(item) or "math" not in item[0].classes:
-            raise Problem(
-                "write each step of a derivation as `$left &= right$ the reason`.",
-                slide.place("derivation"),
-            )
-        formula, *rest = item
-        reason = make("span", "reason", *rest)
-        reason.text = formula.tail
-        item.remove(formula)
-        left, right = _sides(formula.text or "")
-        item.append(make("span", "left", *([_math(left)] if left.strip() else [])))
-        item.append(make("span", "right", *(_math("{}" + line) for line in right)))
-        item.append(reason)
-        item.classes.update(["step", "fragment"] if index else ["step"])
-
-
-def _math(tex: str) -> Element:
-    math = make("span", "math inline")
-    math.text = rf"\displaystyle {tex}"
-    return math
-
-
-def _sides(tex: str) -> tuple[str, list[str]]:
-    """Split at the first `&` outside any group, or failing that before the first such `=`.
-    The right side breaks into lines at each double backslash."""
-    depth, found = 0, defaultdict[str, list[int]](list)
-    for token in re.finditer(r"\\(?:begin|end|left|right)(?![a-zA-Z])|\\.|[{}()\[\]&=]", tex):
-        depth += token[0] in ("{", "(", "[", r"\begin", r"\left")
-        depth -= token[0] in ("}", ")", "]", r"\end", r"\right")
-        if not depth:
-            found[token[0]].append(token.start())
-    at = (found["&"] or found["="] or [0])[0]
-    cuts = [at, *(cut for cut in found["\\\\"] if cut > at), len(tex)]
-    return tex[:at], [re.sub(r"^(\\\\)?\s*&?", "", tex[a:b]) for a, b in pairwise(cuts)]

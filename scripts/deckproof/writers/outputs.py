@@ -1,69 +1,118 @@
-"""The files of `build/`, made from a draft."""
+"""The files of `build/`. Each is a key, which moves with its content, and a way to make it."""
 
 import json
 from contextlib import suppress
+from functools import partial
+from hashlib import sha256
 from typing import Any
 
-from deckproof.commands.draft import Draft
+from deckproof.cache import cache_key
 from deckproof.course.paths import FRONT, NUMBERS, REVIEW, STUDENT_INDEX, DeckFiles
+from deckproof.document.decks import Deck
+from deckproof.document.draft import Draft
+from deckproof.document.pieces import Piece
+from deckproof.errors import Say
+from deckproof.files import file_digest
 from deckproof.tools import quarto
-from deckproof.writers.deck import Assembler
+from deckproof.writers.deck import instructor_deck, origins, student_deck
+from deckproof.writers.folder import BuildFolder, Output
 from deckproof.writers.index import front_page, student_index
+from deckproof.writers.pacing import pacing
+from deckproof.writers.qmd import quarto_source
+from deckproof.writers.renderer import Renderer
 from deckproof.writers.review import review_page
 
-
-def deck_files(draft: Draft) -> dict[str, bytes]:
-    assembler = Assembler(draft.shell, draft.embedder)
-    files = {f"build/qmd/{name}": svg for name, svg in draft.plots.items()}
-    for name, text in quarto.support_files(draft.bibliography).items():
-        files[f"build/qmd/{name}"] = text.encode()
-    for deck in draft.decks:
-        slides, paths = draft.slides[deck.name], DeckFiles.of(deck.name)
-        origins = {name: _origin(draft, name) for slide in slides for name, _ in slide["numbers"]}
-        source = quarto.front_matter(deck.title, draft.bibliography)
-        files[paths.source] = (source + "".join(page.markdown for page in deck.pages)).encode()
-        files[paths.instructor] = assembler.instructor(deck, slides, origins)
-        files[paths.student] = assembler.student(deck, slides)
-    return files
+NO_ANSWERS = "public-"  # starts the key of a student deck that holds none
 
 
-def index_pages(draft: Draft, extras: set[str]) -> dict[str, bytes]:
-    """`extras` are the PDFs and contact sheets that there are to link to."""
-    return {FRONT: front_page(draft, extras), STUDENT_INDEX: student_index(draft, extras)}
+def render_ahead(draft: Draft, say: Say) -> None:
+    """Put every deck's pieces in the cache, with one run of Quarto."""
+    pieces = (p for deck in draft.decks for p in deck.student_pieces + deck.instructor_pieces)
+    Renderer(draft, say).render(pieces)
 
 
-def course_pages(draft: Draft, extras: set[str]) -> dict[str, bytes]:
-    return index_pages(draft, extras) | {REVIEW: review_page(draft)}
+class Outputs:
+    def __init__(self, draft: Draft, say: Say) -> None:
+        self._draft, self._renderer = draft, Renderer(draft, say)
+        self._pictures = {name: file_digest(path) for name, path in draft.images.items()}
+        self._pictures |= {name: sha256(svg).hexdigest() for name, svg in draft.plots.items()}
+        support = quarto.support_files(draft.bibliography)
+        beside = draft.plots | {name: text.encode() for name, text in support.items()}
+        self.of_decks = {
+            f"build/qmd/{name}": Output.of(content) for name, content in beside.items()
+        }
+        self.extras: dict[str, str] = {}  # the keys of what `pdf` and `check` can add
+        for deck in draft.decks:
+            self.of_decks |= self._of_deck(deck)
+            for extra, origin in DeckFiles.of(deck.name).extras.items():
+                self.extras[extra] = self.of_decks[origin].key
+        self.of_decks[NUMBERS] = Output.of(_numbers_file(draft))
+
+    def _of_deck(self, deck: Deck) -> dict[str, Output]:
+        draft, files = self._draft, DeckFiles.of(deck.name)
+
+        def key(kind: str, pieces: list[Piece], *more: object) -> str:
+            content = [(p.digest, [self._pictures[i.text] for i in p.images]) for p in pieces]
+            ids = [slide.id for slide in deck.slides]
+            return cache_key(kind, self._renderer.key, draft.theme, deck.title, ids, content, more)
+
+        holding = "answers-" if deck.released else NO_ANSWERS
+        paced, given = pacing(deck), (deck, draft, self._renderer)
+        return {
+            files.source: Output(
+                cache_key(
+                    "source", [slide.digest for slide in deck.slides], paced, draft.bibliography
+                ),
+                partial(quarto_source, deck, draft.tools, draft.bibliography),
+            ),
+            files.student: Output(
+                holding + key("student", deck.student_pieces), partial(student_deck, *given)
+            ),
+            files.instructor: Output(
+                key("instructor", deck.instructor_pieces, paced, origins(deck, draft)),
+                partial(instructor_deck, *given),
+            ),
+        }
+
+    def current_extras(self, folder: BuildFolder) -> set[str]:
+        """A PDF of a deck that has changed could show an old number, or answers since withdrawn."""
+        return {name for name, key in self.extras.items() if folder.holds(name, key)}
+
+    def of_course(self, extras: set[str]) -> dict[str, Output]:
+        """The pages about the whole course. `extras` are the PDFs and contact sheets to link to."""
+        draft, renderer = self._draft, self._renderer
+        key = cache_key(
+            "course",
+            [renderer.key, self._pictures, draft.course.settings.model_dump()],
+            [topic.key for topic in draft.topics],
+            {module.file: module.source for module in draft.catalog.modules.values()},
+            [(source.fingerprint, source.absent) for source in draft.sources.values()],
+        )
+        linking = cache_key("index", key, sorted(extras))
+        return {
+            FRONT: Output(linking, lambda: front_page(draft, renderer.frame, extras)),
+            STUDENT_INDEX: Output(linking, lambda: student_index(draft, renderer.frame, extras)),
+            REVIEW: Output(key, lambda: review_page(draft, renderer.frame)),
+        }
 
 
 def numbers(draft: Draft) -> list[dict[str, Any]]:
     return [
-        {
-            "deck": deck.name,
-            "slide": page.slide.id,
-            "name": name,
-            "value": draft.values[name],
-            "text": text,
-        }
+        {"deck": deck.name, "slide": slide.id, "name": n.about, "value": n.value, "text": n.text}
         for deck in draft.decks
-        for page, slide in zip(deck.pages, draft.slides[deck.name], strict=True)
-        for name, text in slide["numbers"]
+        for slide in deck.slides
+        for piece in slide.for_instructor
+        for n in piece.numbers
     ]
 
 
-def numbers_file(draft: Draft) -> dict[str, bytes]:
+def _numbers_file(draft: Draft) -> bytes:
     """A build of one deck keeps the entries of the others."""
     entries, decks = numbers(draft), draft.course.decks
-    if others := set(decks) - set(draft.slides):
+    if others := set(decks) - {deck.name for deck in draft.decks}:
         with suppress(OSError, ValueError, TypeError, KeyError):
             listed = json.loads((draft.course.root / NUMBERS).read_bytes())
             entries += [entry for entry in listed if entry["deck"] in others]
     entries.sort(key=lambda entry: decks.index(entry["deck"]))
     encoder = json.JSONEncoder(ensure_ascii=False)
-    return {NUMBERS: ("[\n" + ",\n".join(map(encoder.encode, entries)) + "\n]\n").encode()}
-
-
-def _origin(draft: Draft, name: str) -> str:
-    task = draft.catalog.tasks[name.partition(".")[0]]
-    inputs = f", from {', '.join(task.inputs)}" if task.inputs else ""
-    return f"{name} = {draft.values[name]}\nComputed by {task.name} at {task.place}{inputs}"
+    return ("[\n" + ",\n".join(map(encoder.encode, entries)) + "\n]\n").encode()

@@ -1,84 +1,82 @@
-"""Render the slides that the cache lacks, from every deck, in one run of Quarto."""
+"""Render the pieces that the cache lacks, from every deck, in one run of Quarto."""
 
-import tempfile
-from pathlib import Path
-from typing import TYPE_CHECKING
+import json
+from collections.abc import Iterable
+from threading import Lock
 
-from deckproof.cache import Cache, cache_key
-from deckproof.document.decks import Deck, Page
+from deckproof.cache import cache_key
+from deckproof.document.draft import Draft
+from deckproof.document.pieces import Piece
 from deckproof.errors import Problem, Say, counted
-from deckproof.tools import katex, quarto
-from deckproof.tools.install import Tools
-
-if TYPE_CHECKING:
-    from deckproof.writers.finish import Finished
-    from deckproof.writers.frame import Shell
-
-# Makes Quarto add its styles for code and its list of sources, whatever the slides hold.
-SAMPLE = "## Sample {#sample}\n\n```python\npass\n```\n\n::: {#refs}\n:::\n\n"
+from deckproof.tools import quarto
+from deckproof.writers import dom, layouts
+from deckproof.writers.frame import SAMPLE, Frame, cut_frame
 
 
 class Renderer:
-    def __init__(self, tools: Tools, cache: Cache, macros: str, bibliography: str) -> None:
-        self._tools, self._cache = tools, cache
-        self._macros, self._bibliography = macros, bibliography
-        self._key = cache_key("frame", tools.identity, bibliography)
+    """Public pieces, private pieces and the page around the slides are three separate documents."""
 
-    def render(self, decks: list[Deck], say: Say) -> tuple["Shell", dict[str, list["Finished"]]]:
-        finished: dict[str, Finished] = {}
-        runs: dict[str, dict[str, Page]] = {}
-        keys: dict[str, list[str]] = {deck.name: [] for deck in decks}
-        for deck in decks:
-            for page in deck.pages:
-                # Only a shortcode lets a slide see its deck's title, and needs a run of its own.
-                title = deck.title if "{{<" in page.markdown else "Slides"
-                keys[deck.name].append(
-                    key := cache_key("slide", self._key, self._macros, title, page.markdown)
-                )
-                if stored := self._cache.get(key):
-                    finished[key] = stored
+    def __init__(self, draft: Draft, say: Say) -> None:
+        self._tools, self._cache, self._bibliography = draft.tools, draft.cache, draft.bibliography
+        self._say = say
+        self.key = cache_key("frame", self._tools.identity, self._bibliography)
+        self._frame: Frame | None = self._cache.get(self.key)
+        self._html: dict[str, str] = {}
+        self._lock = Lock()
+
+    @property
+    def frame(self) -> Frame:
+        self.render([])
+        assert self._frame
+        return self._frame
+
+    def html(self, piece: Piece) -> str:
+        """Of a piece that has been through `render`."""
+        return self._html[self._key(piece)]
+
+    def render(self, pieces: Iterable[Piece]) -> None:
+        with self._lock:
+            missing: dict[str, dict[str, Piece]] = {}
+            for piece in pieces:
+                key = self._key(piece)
+                if html := self._html.get(key) or self._cache.get(key):
+                    self._html[key] = html
                 else:
-                    runs.setdefault(title, {})[key] = page
-        self._shell: Shell | None = self._cache.get(self._key)
-        if count := sum(len(pages) for pages in runs.values()):
-            say(f"Rendering {counted(count, 'slide')} with Quarto")
-        for title, pages in (runs or ({} if self._shell else {"Slides": {}})).items():
-            finished |= zip(pages, self._run(title, list(pages.values())), strict=True)
-            for key in pages:
-                self._cache.put(key, finished[key])
-        assert self._shell
-        return self._shell, {name: [finished[key] for key in own] for name, own in keys.items()}
+                    missing.setdefault("private" if piece.private else "public", {})[key] = piece
+            if missing or not self._frame:
+                self._run(missing)
 
-    def _run(self, title: str, pages: list[Page]) -> list["Finished"]:
-        source = quarto.front_matter(title, self._bibliography, list_sources=True) + SAMPLE
-        for index, page in enumerate(pages):  # one slide may be here twice, from two decks
-            source += page.markdown.replace(f" {{#{page.slide.id} ", f" {{#slide-{index} ", 1)
-        with (
-            tempfile.TemporaryDirectory(prefix="deckproof-") as folder,
-            katex.started(self._tools, self._macros) as typesetter,
-        ):
-            text = quarto.render(self._tools, Path(folder), source, self._bibliography)
-            from lxml import html
+    def _key(self, piece: Piece) -> str:
+        sources = self._bibliography if piece.citations else ""
+        return cache_key("piece", piece.blocks, piece.private, self._tools.identity, sources)
 
-            from deckproof.writers import dom, finish, frame
-
-            tree = html.document_fromstring(text, html.HTMLParser(huge_tree=True))
-            sections = dom.select(tree, "//div[@class='slides']/section")[1:]
-            for index, page in enumerate(pages):
+    def _run(self, missing: dict[str, dict[str, Piece]]) -> None:
+        if slides := {piece.heading for pieces in missing.values() for piece in pieces.values()}:
+            self._say(f"Rendering {counted(len(slides), 'slide')} with Quarto")
+        documents = {name: _document(list(pieces.values())) for name, pieces in missing.items()}
+        if not self._frame:
+            documents["frame"] = SAMPLE
+        with quarto.rendered(self._tools, documents, self._bibliography) as folder:
+            pages = {name: dom.parsed((folder / f"{name}.html").read_bytes()) for name in documents}
+            if not self._frame:
+                self._frame = cut_frame(pages["frame"], folder, self._tools)
+                self._cache.put(self.key, self._frame)
+        for name, pieces in missing.items():
+            sections = dom.select(pages[name], "//div[@class='slides']/section")
+            for index, (key, piece) in enumerate(pieces.items()):
                 ids = [section.get("id") for section in sections[index : index + 2]]
-                expected = [f"slide-{n}" for n in range(index, min(index + 2, len(pages)))]
-                if ids != expected or sections[index].find(".//section") is not None:
-                    raise Problem(
-                        "Quarto did not make exactly one slide of this. Look for an unclosed "
-                        "HTML tag, or a line of dashes or equals signs.",
-                        page.slide.place(),
-                    )
-                finish.prepare(sections[index], page)
-            if not self._shell:
-                self._shell = frame.cut(tree, Path(folder), self._tools)
-                self._cache.put(self._key, self._shell)
-            formulas = {f: None for section in sections for _, f in finish.formulas(section)}
-            typeset_formulas = typesetter.typeset(list(formulas))
-        return [
-            finish.complete(s, p, typeset_formulas) for s, p in zip(sections, pages, strict=True)
-        ]
+                if ids != [f"piece-{index}", f"piece-{index + 1}"]:
+                    message = "Quarto did not make one whole slide of this. Look at its HTML tags."
+                    raise Problem(message, piece.heading.place)
+                self._html[key] = layouts.finished(sections[index])
+                self._cache.put(key, self._html[key])
+
+
+def _document(pieces: list[Piece]) -> str:
+    """Each piece's heading gets a number. One more heading shows where the last piece ends."""
+    blocks = []
+    for index, piece in enumerate(pieces):
+        heading, *body = json.loads(piece.blocks)
+        heading["c"][1][0] = f"piece-{index}"
+        blocks += [heading, *body]
+    return json.dumps([*blocks, {"t": "Header", "c": [2, [f"piece-{len(pieces)}", [], []], []]}])

@@ -1,0 +1,102 @@
+"""The build itself: draft the course, and write the outputs whose keys have moved."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from deckproof.cache import FOLDER, Cache
+from deckproof.commands.unchanged import Finished, digests, sources_key
+from deckproof.compute import record
+from deckproof.course.folder import Course, require_course
+from deckproof.course.paths import FRONT, REVIEW, STUDENT_INDEX, DeckFiles
+from deckproof.document.draft import make_draft
+from deckproof.errors import Problem, Say
+from deckproof.writers.folder import BuildFolder, Output, locked
+from deckproof.writers.outputs import NO_ANSWERS, Outputs, render_ahead
+
+
+@contextmanager
+def building(
+    root: Path, say: Say, only: str | None = None, keep_edited: bool = False
+) -> Iterator["Build"]:
+    """A finished build, whose folder stays locked. With `keep_edited`, a built file that was
+    changed by hand is left as it is."""
+    require_course(root)
+    with locked(root, say) as folder:
+        try:
+            build = Build(folder, say, only, keep_edited)
+        except Problem:
+            if folder.made:
+                say("Stopped. The files in build/ are still those of the last good build.")
+            raise
+        yield build
+
+
+class Build:
+    def __init__(self, folder: BuildFolder, say: Say, only: str | None, keep_edited: bool) -> None:
+        root, cache = folder.root, Cache(folder.root / FOLDER)
+        sources = sources_key(root, only)
+        whole: Finished | None = cache.get(sources_key(root, None)) if only else None
+        rest_is_current = not only or bool(whole and whole.still_stands(root))
+        decks = [only, *_with_withdrawn_answers(folder)] if only else None
+
+        draft = make_draft(
+            root, cache, say, decks, meanwhile=lambda draft: render_ahead(draft, say)
+        )
+        self.folder, self.draft, self.outputs = folder, draft, Outputs(draft, say)
+        extras = self.outputs.current_extras(folder)
+        outputs = self.outputs.of_decks | ({} if only else self.outputs.of_course(extras))
+
+        others = set(folder.made) - {*outputs, *extras}
+        stale = self._stale_among(others) if only else others
+        edited = {n for n, o in outputs.items() if keep_edited and folder.was_made(n, o.key)}
+        results = {
+            name: Output.of(text) for name, text in record.updates(root, draft.results).items()
+        }
+        folder.write({n: o for n, o in outputs.items() if n not in edited} | results, remove=stale)
+        if printed := sorted(name for name in stale if name.endswith(".pdf")):
+            say(f"Deleted {', '.join(printed)}, made from older decks. `pdf` prints them anew.")
+        if not only:
+            for name in record.orphans(root, draft.catalog.experiments):
+                (root / name).unlink()
+            cache.prune()
+
+        data = {source.shown: source.file_digest for source in draft.sources.values()}
+        remarks = draft.remarks + ([] if rest_is_current else self._left_behind(others - stale))
+        read = data | digests(root, record.files(root))
+        self.finished = Finished(read, folder.made, [*outputs, *extras], remarks)
+        if sources_key(root, only) == sources:  # or else something was saved in mid-build
+            cache.put(sources, self.finished)
+
+    def add(self, files: dict[str, bytes]) -> None:
+        """Write PDFs or contact sheets, and link to them."""
+        extras = self.outputs.current_extras(self.folder) | set(files)
+        pages = self.outputs.of_course(extras)
+        added = {
+            n: Output(self.outputs.extras[n], Output.of(text).make) for n, text in files.items()
+        }
+        self.folder.write(added | {name: pages[name] for name in (FRONT, STUDENT_INDEX)})
+
+    def _stale_among(self, others: set[str]) -> set[str]:
+        """The older extras of the decks that were built, and the files of decks that are gone."""
+        unbuilt = set(self.draft.course.decks) - {deck.name for deck in self.draft.decks}
+        return {name for name in others if _deck_of(name) not in {None, *unbuilt}}
+
+    def _left_behind(self, files: set[str]) -> list[str]:
+        decks = sorted({f"`{deck}`" for name in files if (deck := _deck_of(name))})
+        names = decks + [page for page in (FRONT, STUDENT_INDEX, REVIEW) if page in files]
+        text = f"Not built, so perhaps out of date or with dead links: {', '.join(names)}."
+        return [f"{text} Build the whole course before you publish."] if names else []
+
+
+def _deck_of(file: str) -> str | None:
+    name = Path(file).stem
+    return name if name != "index" and file in DeckFiles.of(name) else None
+
+
+def _with_withdrawn_answers(folder: BuildFolder) -> list[str]:
+    """Decks that cannot wait, as their student copies hold answers that are no longer released."""
+    course = Course(folder.root)
+    unreleased = (name for name in course.decks if name not in course.settings.release_answers)
+    made = {name: folder.made.get(DeckFiles.of(name).student) for name in unreleased}
+    return [name for name, entry in made.items() if entry and not entry[0].startswith(NO_ANSWERS)]

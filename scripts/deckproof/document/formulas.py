@@ -1,0 +1,81 @@
+"""Lay out a tree's derivations, and typeset its math."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from deckproof.cache import Cache, cache_key
+from deckproof.document.positions import Source
+from deckproof.document.tree import Node, walk
+from deckproof.errors import Problem
+from deckproof.tools import katex, pandoc
+from deckproof.tools.install import Tools
+
+
+def lay_out_derivations(nodes: list[Node]) -> Iterator[Problem]:
+    """Each step, a formula and then its reason, becomes a left side, a right side and a reason."""
+    for block in [node for node in walk(nodes) if "derivation" in node.classes]:
+        lists = [child for child in block.children if child.kind in ("OrderedList", "BulletList")]
+        if not lists:
+            yield Problem("a derivation is a numbered list of steps.", block.place)
+        for step in (item for steps in lists for item in steps.children):
+            line, *more = step.children or [step]
+            formula, *reason = line.children or [line]
+            if formula.kind != "Math":
+                message = "write each step of a derivation as `$left &= right$ the reason`."
+                yield Problem(message, step.place)
+                continue
+            left, right = _sides(formula.text)
+            sides = [
+                Node("Span", [_part(formula, left)] if left.strip() else [], classes=["left"]),
+                Node("Span", [_part(formula, "{}" + tex) for tex in right], classes=["right"]),
+                Node("Span", reason, classes=["reason"]),
+            ]
+            step.children = [Node("Plain", sides, place=step.place), *more]
+            (sides[0].children or sides[1].children)[0].children = formula.children
+
+
+def _part(formula: Node, tex: str) -> Node:
+    return replace(
+        formula, text=rf"\displaystyle {tex}".strip(), detail={"t": "InlineMath"}, children=[]
+    )
+
+
+def _sides(tex: str) -> tuple[str, list[str]]:
+    """Split at the first `&` outside any group, or failing that before the first such `=`.
+    The right side breaks into lines at each double backslash."""
+    depth, found = 0, defaultdict[str, list[int]](list)
+    for token in re.finditer(r"\\(?:begin|end|left|right)(?![a-zA-Z])|\\.|[{}()\[\]&=]", tex):
+        depth += token[0] in ("{", "(", "[", r"\begin", r"\left")
+        depth -= token[0] in ("}", ")", "]", r"\end", r"\right")
+        if not depth:
+            found[token[0]].append(token.start())
+    at = (found["&"] or found["="] or [0])[0]
+    cuts = [at, *(cut for cut in found["\\\\"] if cut > at), len(tex)]
+    return tex[:at], [re.sub(r"^(\\\\)?\s*&?", "", tex[a:b]) for a, b in pairwise(cuts)]
+
+
+def typeset(
+    nodes: list[Node], source: Source, macros: str, tools: Tools, cache: Cache
+) -> Iterator[Problem]:
+    maths = [node for node in walk(nodes) if node.kind == "Math"]
+    formulas = list({(math.text, is_displayed(math)): None for math in maths})
+
+    def all_typeset() -> list[katex.Typeset]:
+        texts = pandoc.expand_macros(tools, macros, [tex for tex, _ in formulas])
+        return katex.typeset(tools, [(tex, f[1]) for tex, f in zip(texts, formulas, strict=True)])
+
+    key = cache_key("math", formulas, macros, tools.identity)
+    done = dict(zip(formulas, cache.keep(key, all_typeset) if formulas else [], strict=True))
+    for math in maths:
+        math.typeset = done[math.text, is_displayed(math)]
+        if error := math.typeset.error:
+            near = math.typeset.near.strip()
+            at = source.text.find(near, math.start) if near in math.text else math.start
+            yield Problem(f"bad TeX: {error}", source.place(max(at, math.start)))
+
+
+def is_displayed(math: Node) -> bool:
+    return bool(math.detail["t"] == "DisplayMath")

@@ -1,0 +1,156 @@
+"""Raw HTML in a topic. It must close what it opens, so that it stays inside its own block."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from html.parser import HTMLParser
+from typing import NamedTuple
+
+from deckproof.document.audience import PRIVATE
+from deckproof.document.positions import Source
+from deckproof.document.tree import Node
+from deckproof.errors import Place, Problem
+
+_VOID = "area base br col embed hr img input link meta source track wbr".split()  # noqa: SIM905
+_END_IS_OPTIONAL = "p li dt dd tr td th thead tbody tfoot colgroup caption option".split()  # noqa: SIM905
+_BLOCKS = ("Div", "Group", "BlockQuote", "Note", "Header", "Image")
+_COMMENT = re.compile(r"<!--.*?-->", re.S)
+
+
+class Part(NamedTuple):
+    """`kind` is start, end, empty (a tag with no content), text or code (a script or a style)."""
+
+    kind: str
+    text: str  # or the tag's name
+    attributes: dict[str, str]
+
+    @property
+    def classes(self) -> list[str]:
+        return self.attributes.get("class", "").split()
+
+
+class _Reader(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.parts: list[Part] = []
+
+    def handle_starttag(self, tag: str, attributes: list[tuple[str, str | None]]) -> None:
+        self.parts.append(Part("empty" if tag in _VOID else "start", tag, _filled(attributes)))
+
+    def handle_startendtag(self, tag: str, attributes: list[tuple[str, str | None]]) -> None:
+        self.parts.append(Part("empty", tag, _filled(attributes)))
+
+    def handle_endtag(self, tag: str) -> None:
+        self.parts.append(Part("empty" if tag in _VOID else "end", tag, {}))
+
+    def handle_data(self, text: str) -> None:
+        self.parts.append(
+            Part("code" if self.cdata_elem in ("script", "style") else "text", text, {})
+        )
+
+
+def _filled(attributes: list[tuple[str, str | None]]) -> dict[str, str]:
+    return {name: value or "" for name, value in attributes}
+
+
+def is_html(node: Node) -> bool:
+    return node.kind.startswith("Raw") and node.detail in ("html", "html5", "revealjs")
+
+
+def parts(node: Node) -> list[Part]:
+    if not is_html(node):
+        return []
+    reader = _Reader()
+    reader.feed(node.text)
+    reader.close()
+    return reader.parts
+
+
+def without_comments(node: Node) -> list[Node]:
+    if is_html(node) and "<!--" in node.text:
+        node.text = _COMMENT.sub("", node.text)
+        return [node] if node.text.strip() else []
+    return [] if node.kind in ("Para", "Plain") and not node.children else [node]
+
+
+def with_private_tags_as_nodes(nodes: list[Node]) -> list[Node]:
+    """`<aside class="notes">`, which is reveal's own form, becomes the node `::: notes`."""
+    done: list[Node] = []
+    rest = iter(nodes)
+    for node in rest:
+        tag, *more = parts(node) or [Part("text", "", {})]
+        if tag.kind == "start" and PRIVATE & set(tag.classes) and not more:
+            inside, depth = [], 1
+            for other in rest:
+                kinds = [part.kind for part in parts(other) if part.text == tag.text]
+                depth += kinds.count("start") - kinds.count("end")
+                if not depth:
+                    break
+                inside.append(other)
+            else:  # never closed, which `faults` will say
+                return [*done, node, *inside]
+            kind = "Div" if node.kind == "RawBlock" else "Span"
+            node = replace(node, kind=kind, text="", classes=tag.classes, children=inside)
+        node.children = with_private_tags_as_nodes(node.children)
+        done.append(node)
+    return done
+
+
+def faults(nodes: list[Node], source: Source) -> Iterator[Problem]:
+    """Of one block's content. A tag may open in one of its paragraphs and close in another."""
+    opened: list[tuple[Part, Place]] = []
+
+    def visit(node: Node) -> Iterator[Problem]:
+        for tag in (part for part in parts(node) if part.kind in ("start", "end", "empty")):
+            place = source.place(source.find(node, tag.text)) if "\n" in node.text else node.place
+            if message := _refusal(tag):
+                yield Problem(message, place)
+            if tag.kind == "start":
+                opened.append((tag, place))
+            elif tag.kind == "end" and tag.text not in [other.text for other, _ in opened]:
+                yield Problem(f"this `</{tag.text}>` closes nothing.", place)
+            elif tag.kind == "end":
+                while (last := opened.pop())[0].text != tag.text:
+                    yield from _if_it_needs_an_end(*last)
+        if node.kind in _BLOCKS or PRIVATE & set(node.classes):
+            yield from faults(node.children, source)
+        else:
+            for child in node.children:
+                yield from visit(child)
+
+    for node in nodes:
+        yield from visit(node)
+    for tag, place in opened:
+        yield from _if_it_needs_an_end(tag, place)
+
+
+def _if_it_needs_an_end(tag: Part, place: Place) -> Iterator[Problem]:
+    # In "n<p and m>k", the words are attributes with no value.
+    if tag.text not in _END_IS_OPTIONAL or "" in tag.attributes.values():
+        yield Problem(
+            f"this is read as the HTML tag `<{tag.text}>`, and it is never closed in its block. "
+            "For a less-than sign, write `\\<` or use math.",
+            place,
+        )
+
+
+def _refusal(tag: Part) -> str:
+    if tag.text in ("section", "body", "html"):
+        return f"a slide cannot hold `<{tag.text}>`. Use `<div>`."
+    if tag.text in ("link", "object") or (
+        tag.text != "img" and {"src", "data-src"} & set(tag.attributes)
+    ):
+        return f"a deck is one offline file, so it cannot load this <{tag.text}>. Link to it."
+    if {*PRIVATE, "correct"} & set(tag.classes):
+        return "write private text as `::: notes`, `::: answer` or `[text]{.correct}`."
+    if tag.kind == "empty" and tag.text in (
+        "div",
+        "aside",
+        "span",
+        "table",
+        "script",
+        "style",
+        "textarea",
+    ):
+        return f"a browser leaves `<{tag.text}/>` open. Write `<{tag.text}></{tag.text}>`."
+    return ""

@@ -1,0 +1,42 @@
+"""The second line of defence: look for private text in what students are about to get."""
+
+import re
+
+from lxml import html
+
+from deckproof.document import audience
+from deckproof.document.pieces import SLOT
+from deckproof.document.slides import Slide
+from deckproof.errors import Problem
+from deckproof.writers.dom import select
+
+# Quarto writes a citation's words and a footnote's number itself.
+_TEXT = ".//text()[not(ancestor::*[@class='citation'] or parent::sup)] | .//@alt | .//@title"
+
+
+def refuse_leaks(section: str, slide: Slide, released: bool, course: list[Slide]) -> None:
+    """`section` is the slide's HTML for students. Text that the slide's public nodes do not
+    account for is held against the private text of the whole course."""
+    hidden = {"notes"} if released else audience.PRIVATE
+    public = _words(
+        " ".join(text for private, text in audience.texts(slide.nodes, hidden) if not private)
+    )
+    shown = select(html.fromstring(re.sub(f"{SLOT}\\w+{SLOT}", " ", section)), _TEXT)
+    for text in (str(text) for text in shown if _words(str(text)).strip() not in public):
+        for other in course:
+            for private, run in audience.texts(other.nodes, audience.PRIVATE):
+                words = _words(run)
+                if (
+                    private
+                    and words.strip() not in public
+                    and (words in _words(text) or _words(text) in words)
+                ):
+                    raise Problem(
+                        f"private text of this slide would reach students on the slide "
+                        f"`{slide.id}`: “{' '.join(text.split())[:80]}”. Nothing was published.",
+                        other.place,
+                    )
+
+
+def _words(text: str) -> str:
+    return " " + " ".join(re.findall(r"[^\W_]+", text.lower())) + " "
