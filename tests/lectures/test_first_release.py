@@ -1,0 +1,44 @@
+"""The course of the first release builds unchanged, and shows the numbers that it showed then."""
+
+import io
+import json
+import subprocess
+import tarfile
+
+import pytest
+
+from deckproof.files import digest
+from lab import BANK_FILE, need_data
+from support import REPOSITORY, Course
+
+RELEASE = "378667b"
+# Of each number's deck, slide, name and text, as that release's own engine listed them.
+NUMBERS = (918, "706bd7b49c5e61cb")
+
+
+@pytest.fixture
+def released(tmp_path):
+    command = ["git", "archive", RELEASE, "deck", "figures", "data"]
+    done = subprocess.run(command, cwd=REPOSITORY, capture_output=True)
+    if done.returncode:
+        pytest.skip(f"this checkout lacks the commit {RELEASE}")
+    course = Course(tmp_path)
+    with tarfile.open(fileobj=io.BytesIO(done.stdout)) as archive:
+        for member in filter(tarfile.TarInfo.isfile, archive):
+            course.write(member.name, archive.extractfile(member).read())
+    return course
+
+
+@pytest.mark.parametrize("source", ["data", "record"])
+def test_it_builds_with_the_same_numbers(released, source):
+    if source == "data":
+        need_data()
+    record = released.shipped()
+    data = BANK_FILE.parent.resolve() if source == "data" else "data/raw"
+    done = released.run("build", DECKPROOF_DATA_DIR=str(data))
+    assert (done.returncode, done.stderr) == (0, "")
+    assert ("Used the record" in done.stdout) == (source == "record")
+    listed = json.loads(released.read("build/numbers.json"))
+    shown = sorted((n["deck"], n["slide"], n["name"], n["text"]) for n in listed)
+    assert (len(shown), digest(shown)[:16]) == NUMBERS
+    assert record.items() <= released.shipped().items()
