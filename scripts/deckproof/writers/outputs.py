@@ -1,6 +1,7 @@
 """The files of `build/`. Each is a key, which moves with its content, and a way to make it."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from hashlib import sha256
@@ -26,9 +27,11 @@ NO_ANSWERS = "public-"  # starts the key of a student deck that holds none
 
 
 def render_ahead(draft: Draft, say: Say) -> None:
-    """Put every deck's pieces in the cache, with one run of Quarto."""
+    """Put every deck's pieces in the cache, with one run of Quarto, and meanwhile its source."""
     pieces = (p for deck in draft.decks for p in deck.student_pieces + deck.instructor_pieces)
-    Renderer(draft, say).render(pieces)
+    with ThreadPoolExecutor(1) as pool:
+        pool.map(lambda deck: quarto_source(deck, draft).make(), draft.decks)
+        Renderer(draft, say).render(pieces)
 
 
 class Outputs:
@@ -59,12 +62,7 @@ class Outputs:
         holding = "answers-" if deck.released else NO_ANSWERS
         paced, given = pacing(deck), (deck, draft, self._renderer)
         return {
-            files.source: Output(
-                cache_key(
-                    "source", [slide.digest for slide in deck.slides], paced, draft.bibliography
-                ),
-                partial(quarto_source, deck, draft.tools, draft.bibliography),
-            ),
+            files.source: quarto_source(deck, draft),
             files.student: Output(
                 holding + key("student", deck.student_pieces), partial(student_deck, *given)
             ),
