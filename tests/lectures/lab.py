@@ -32,7 +32,7 @@ def need_data():
 @cache
 def bank():
     need_data()
-    return read_table(BANK_FILE, SPEC, SPEC.file)
+    return read_table(BANK_FILE, SPEC, SPEC.file)[0]
 
 
 def function(name):

@@ -79,14 +79,13 @@ def _fetch(spec: Dataset, path: Path, say: Say) -> str:
 
 
 def _read(path: Path, spec: Dataset, shown: str) -> tuple["pd.DataFrame", str]:
-    from deckproof.compute.tables import fingerprint, read_table
+    from deckproof.compute.tables import read_table
 
     where = f"The right file is {spec.file} from {spec.url}." if spec.url else ""
     try:
-        table = read_table(path, spec, shown)
+        table, found = read_table(path, spec, shown)
     except Problem as problem:
         raise Problem(f"{problem.message} {where}".strip(), problem.place) from None
-    found = fingerprint(table)
     if spec.fingerprint and found != spec.fingerprint:
         advice = where or f"If you meant to change it, set `fingerprint: {found}` there."
         raise Problem(

@@ -30,7 +30,7 @@ def download(url: str, target: Path, check: Callable[[Path], object]) -> None:
                 start = opened.read(512)
             if start.lstrip().startswith(b"<"):
                 raise Problem("the server answered with an HTML page, not with data.")
-            if start.startswith(b"PK\3\4"):
+            if start.startswith(b"PK\3\4") and not _is_workbook(file):
                 if not (member := _unpack(file, target.name, MAX_NESTING)):
                     raise Problem(f"the archive holds no {target.name}.")
                 file = member
@@ -40,6 +40,12 @@ def download(url: str, target: Path, check: Callable[[Path], object]) -> None:
         raise Problem("the archive is cut off or damaged.") from None
     except (OSError, HTTPException, ValueError) as error:
         raise Problem(f"{getattr(error, 'reason', None) or error}.") from None
+
+
+def _is_workbook(file: Path) -> bool:
+    """An Excel file is a zip archive too."""
+    with zipfile.ZipFile(file) as archive:
+        return "xl/workbook.xml" in archive.namelist()
 
 
 def _save(stream: IO[bytes], file: Path, promised: int) -> None:

@@ -73,8 +73,12 @@ class Dataset(Strict):
     decimal: Literal[".", ","] | None = None
     thousands: Literal[".", ",", " ", "'"] | None = None
     skip_rows: int = Field(default=0, ge=0)
+    skip_last: int = Field(default=0, ge=0)
+    sheet: str | None = None
     missing: list[str] = []
     text: list[str] = []
+    numbers: list[str] = []
+    percent: list[str] = []
 
 
 Datasets = dict[Annotated[str, AfterValidator(_argument_name)], Dataset]
