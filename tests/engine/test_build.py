@@ -45,6 +45,18 @@ def test_an_edit_renders_one_slide_and_gives_the_bytes_of_a_cold_build(course):
     assert course.shipped() == warm
 
 
+def test_ids_that_quarto_numbers_are_the_same_warm_and_cold(course):
+    rich = "::: panel-tabset\n### A\n\nOne\n\n### B\n\n```python\nx  # <1>\n```\n1. So\n:::"
+    course.edit(TOPIC, "Only in the topic.", rich)
+    course.build()
+    course.scratch(rich)
+    course.build()
+    warm = course.shipped()
+    shutil.rmtree(course.root / "build")
+    course.build()
+    assert course.shipped() == warm
+
+
 def test_folder_locale_time_zone_and_matplotlibrc_change_no_byte(built_once, tmp_path):
     other = Course.tiny(tmp_path / "Aulas de José" / "week 1")
     other.write("matplotlibrc", "lines.linewidth: 9\nfont.family: serif\nsavefig.bbox: tight\n")

@@ -18,6 +18,12 @@ def shown(course, text):
         ("The mean E[y](x) of it", "leads nowhere"),
         ("On [a, b](45% of cases)", "leads nowhere"),
         ("$<< stats.count >>% + x$", "starts a comment"),
+        ("$<< stats.count >>-$<< stats.count >>", "For money"),
+        ("Price ($) against cost ($)", "For money"),
+        (r"\[ a = b \]", "outside math"),
+        ("$$ a = b", "never closed"),
+        ("[HCl]: an acid", "defines a link"),
+        ("::: panel-tabset\nLost\n\n### Tab\n:::", "before a tabset's first heading"),
         ("`{{< env HOME >}}`", "only the `meta` shortcode"),
         ("*<% call claim(stats.mostly_happy) %>Most* are<% endcall %>", "must end in the"),
     ],
@@ -25,6 +31,32 @@ def shown(course, text):
 def test_what_would_be_misread_stops(course, text, message):
     refusal = course.refusal_of(text)
     assert refusal.startswith(f"{SCRATCH}:3:")
+    assert message in refusal
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "message"),
+    [
+        ("| a | b |\n|--|--|\n| $P(A|B)$ | `|` |\n| P(A|B) | lost |", 6, "more cells"),
+        ("a" + " " * 20 + "b\n" + "-" * 20 + " --\n<< stats.count >>    cm", 5, "shift"),
+        (
+            "+-"
+            + "-" * 18
+            + "+\n| a"
+            + " " * 17
+            + "|\n+="
+            + "=" * 18
+            + "+\n| << stats.count >> |\n+-"
+            + "-" * 18
+            + "+",
+            6,
+            "",
+        ),
+    ],
+)
+def test_a_table_never_moves_or_drops_a_cell(course, text, line, message):
+    refusal = course.refusal_of(text)
+    assert refusal.startswith(f"{SCRATCH}:{line}:")
     assert message in refusal
 
 

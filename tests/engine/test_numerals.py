@@ -29,6 +29,8 @@ from support import SCRATCH, TOPIC
         ("1. One\n2014. That was the year.", "2014"),
         ("Seen.^[In 45 cases.]", "45"),
         ("+---+----+\n| a | b  |\n+===+====+\n| c | d  |\n| e | 45 |\n+---+----+", "45"),
+        ("增长率为45。", "45"),
+        ("It costs USD500.", "500"),
         ("Only 1 was left.", "1"),
         ("With k=5 it works.", "5"),
         ("It is 10x faster.", "10"),
@@ -67,6 +69,7 @@ def test_structure_names_and_small_math_pass(course):
 2. As in Lecture 3, Breiman (2001), (Hastie et al., 2009) and [@almanac, p. 12].
    Section 2.2, Theorem 1, class 0, Hastie et al., 2009. $\{0,1\}$, $N(0,1)$, $\sqrt[3]{x}$.
 3. [A link](https://example.org/2024/10) <https://example.org/7> H~2~O x^3^ m² &#8212;
+   Ca^2+^, 用L2正则, [@almanac, pp. 3-4, ch. 2]
 
 ::: {.small style="width: 40%"}
 $$\frac{1}{2}\sum_{i=1}^{10} x_3^4 + \tfrac12 - 1 \in [0, 1] \\[4pt]

@@ -105,6 +105,21 @@ def test_a_near_miss_stops_rather_than_leaks(course, opening):
         "{# SECRET #}",
         "{# SECRET with $x$ #}",
         "::: instructor\nSECRET\n:::",
+        "    <!-- SECRET -->",
+        "$$ x <!-- SECRET --> $$",
+        "<!- SECRET -->",
+        "<!-- SECRET\n\n## Next {#next minutes=1}\n\n<!-- fine -->",
+        "```{.python .answers}\nSECRET\n```",
+        "`SECRET`{.note}",
+        "[Yes]{.correct",
+        "Yes { .correct }",
+        "[Yes](.correct)",
+        "### Answer {answer}",
+        "### Answer {#answer}",
+        "<notes>SECRET</notes>",
+        '::: {type="notes"}\nSECRET\n:::',
+        "：：： notes\nSECRET\n：：：",
+        '<div style="display: none">SECRET</div>',
         "::: private\nSECRET\n:::",
         "::: comment\nSECRET\n:::",
         "::: ans\nSECRET\n:::",
@@ -138,6 +153,14 @@ def test_footnote_labels_belong_to_their_slide(course):
     course.build()
     assert "Public." in student_files(course)["first.html"]
     assert "SECRET" not in "".join(student_files(course).values())
+
+
+@pytest.mark.parametrize("label", ["^a", "the key"])
+def test_a_label_defined_in_notes_cannot_be_used_outside(course, label):
+    refusal = course.refusal_of(
+        f"See [{label}]\n\n::: notes\n[{label}]: https://example.org/SECRET\n\n:::"
+    )
+    assert refusal.startswith(f"{SCRATCH}:6: this is defined in private text")
 
 
 def test_unbalanced_notes_stop(course):
@@ -209,10 +232,13 @@ def test_a_release_covers_only_what_the_meeting_covered(course, deck, stop, publ
     assert {name for name, slide in slides.items() if "HIDDEN" in slide.text_content()} == published
 
 
-def test_withdrawn_answers_go_even_when_another_deck_is_built(course):
+@pytest.mark.parametrize(
+    "change", [("[monday]", "[]"), ("runway: steps", "runway: steps\n    stopped_at: plot")]
+)
+def test_withdrawn_answers_go_even_when_another_deck_is_built(course, change):
     course.edit(SETTINGS, "seed: 3", "seed: 3\nrelease_answers: [monday]")
     course.build()
-    course.edit(SETTINGS, "[monday]", "[]")
+    course.edit(SETTINGS, *change)
     said = course.build("first")
     assert "HIDDEN" not in "".join(student_files(course).values())
     assert "perhaps out of date or with dead links: `friday`, `second`, build/index.html" in said

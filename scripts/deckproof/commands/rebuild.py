@@ -12,7 +12,7 @@ from deckproof.course.paths import FRONT, REVIEW, STUDENT_INDEX, DeckFiles
 from deckproof.document.draft import make_draft
 from deckproof.errors import Problem, Say
 from deckproof.writers.folder import BuildFolder, Output, locked
-from deckproof.writers.outputs import NO_ANSWERS, Outputs, render_ahead
+from deckproof.writers.outputs import NO_ANSWERS, Outputs, release_terms, render_ahead
 
 
 @contextmanager
@@ -95,8 +95,11 @@ def _deck_of(file: str) -> str | None:
 
 
 def _with_withdrawn_answers(folder: BuildFolder) -> list[str]:
-    """Decks that cannot wait, as their student copies hold answers that are no longer released."""
+    """Decks that cannot wait, as their student copies hold answers on terms that have changed."""
     course = Course(folder.root)
-    unreleased = (name for name in course.decks if name not in course.settings.release_answers)
-    made = {name: folder.made.get(DeckFiles.of(name).student) for name in unreleased}
-    return [name for name, entry in made.items() if entry and not entry[0].startswith(NO_ANSWERS)]
+    keys = {name: folder.made.get(DeckFiles.of(name).student) for name in course.decks}
+    return [
+        name
+        for name, made in keys.items()
+        if made and not made[0].startswith((NO_ANSWERS, release_terms(course, name)))
+    ]

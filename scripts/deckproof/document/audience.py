@@ -8,6 +8,7 @@ from itertools import takewhile
 from deckproof.document.tree import INLINE, Node, changed, walk
 
 PRIVATE = {"notes", "answer"}
+MARKS = ("notes", "answer", "correct")  # the classes that students must not get
 
 
 def with_private_sections(nodes: list[Node]) -> list[Node]:

@@ -6,106 +6,104 @@ from collections.abc import Iterator
 from deckproof.course.paths import SOURCES
 from deckproof.document import markup
 from deckproof.document.positions import Source
-from deckproof.document.tree import Node, cited, walk
+from deckproof.document.tree import Node, cited, table_rows, walk
 from deckproof.errors import Problem, nearest
-from deckproof.template.placeholders import CLOSE
+from deckproof.template.placeholders import CLOSE, OPEN
 
 _TEX = "this TeX is outside math. Put it in `$…$`, with no space just inside either dollar sign."
 _REFERENCE = "there are no numbered cross-references here. Link to a slide instead: `[text](#id)`."
 _SHORTCODE = "only the `meta` shortcode for `title` works here. To share text, use `<% include %>`."
 _FORGED = "only the build may mark a number, a claim, a literal or a plot."
+_CELL = "code cells do not run here. Use an experiment; to show code, leave out the braces."
 _LABEL = r"(fig|tbl|eq|thm|lst)-"
-_PRIVATE = r"""(::+\s*(\{[^{}\n]*\.)?|\]\{[^{}\n]*\.|class=["'])(notes|answer|correct)\b"""
-# In which kinds of node, what is refused, and why. In prose, a backslash lets it through.
+# In which kinds of node, what is refused, and why.
 _REFUSED = [
     ("Str", r"(?m)^:::+$", "this `:::` closes nothing."),
-    (
-        "Str",
-        r"(?m):::+(?!:*$)|(?<=[^:\n]):::|^:: *[{\w]",
-        "write `::: name` or `::: {.name}` alone, at the very start of a line.",
-    ),
-    ("Str", "<!–|```|~~~", "this code block or comment is never closed."),
+    ("Str", r"```|~~~|\$\$", "this code or math is never closed."),
     ("Str", r"\{#" + _LABEL, _REFERENCE),
-    (
-        "Str",
-        rf"\{{#(?!{_LABEL})|\{{%|\{{\{{\s*\w.*?\}}\}}",
-        "this would be printed. Attributes go in braces at the end of a heading, and templates "
-        "here use `<< value >>`, `<% statement %>` and `<# comment #>`.",
-    ),
-    (
-        "Str",
-        r"\{\.[\w-]+[^{}]*\}|\]\s?\{\w+\}",
-        "this would be printed. Write `[text]{.name}`, with no space before the brace.",
-    ),
     ("Str", r"\[\^[^\]\s]+\]", "this footnote is not defined. Add `[^label]: text` to its slide."),
     ("Str", r"\{\{<(?! meta title >\}\})", _SHORTCODE),
     ("Code CodeBlock RawInline RawBlock", r"(?<!\{)\{\{<", _SHORTCODE),
-    ("Code", r"\A\{[A-Za-z]\w*\}\s", "code cells do not run here. Compute it in an experiment."),
+    ("Code", r"\A\{[A-Za-z]\w*\}\s", _CELL),
     ("Math", r"\\htmlData", _FORGED),
     ("Math", rf"{CLOSE}%", r"in math, `%` starts a comment. Use `| pct`, or write `\%`."),
-    (
-        "Math",
-        rf"\\htmlClass\{{[^{{}}]*\b(notes|answer)\b|{_PRIVATE}",
-        "write private text as `::: notes` or `::: answer`, outside math.",
-    ),
-    (
-        "CodeBlock",
-        rf"(?m)^[ \t]*(?={_PRIVATE}|<aside)|\]\{{\.(notes|answer|correct)\}}",
-        "this is inside code, where students would see it. Take out its indent, or close the code "
-        "above it. To show it on purpose, name the language `markdown`.",
-    ),
+    ("Math", rf"\A\)|\A{OPEN}.*[-–/]\Z", r"two dollar signs make math. For money, write `\$`."),
 ]
 
 
-def faults(nodes: list[Node], source: Source, citable: list[str]) -> Iterator[Problem]:
+def matches(
+    nodes: list[Node], source: Source, rules: list[tuple[str, str, str]]
+) -> Iterator[Problem]:
+    """Each place where a rule's pattern is found. In prose, a backslash lets it through."""
+    for node in (node for node in walk(nodes) if "markdown" not in node.classes):
+        for _, pattern, message in (rule for rule in rules if node.kind in rule[0].split()):
+            for found in re.finditer(pattern, node.text):
+                rest = node.text[found.start() :].lstrip()
+                at = source.find(node, rest, node.text[: found.start()])
+                if node.kind != "Str" or source.text[at - 1] != "\\":
+                    yield Problem(message, source.place(at))
+
+
+def misreadings(nodes: list[Node], source: Source, citable: list[str]) -> Iterator[Problem]:
+    yield from matches(nodes, source, _REFUSED)
     for node in walk(nodes):
-        for kinds, pattern, message in _REFUSED:
-            if node.kind in kinds.split() and not (
-                "markdown" in node.classes and "inside" in message
-            ):
-                for found in re.finditer(pattern, node.text):
-                    rest = node.text[found.start() :].lstrip()
-                    at = source.find(node, rest, node.text[: found.start()])
-                    if node.kind != "Str" or source.text[at - 1] != "\\":
-                        yield Problem(message, source.place(at))
-        for message in _of_node(node, source, citable):
+        for message in [
+            *_of_attributes(node),
+            *_of_node(node, source),
+            *_of_sources(node, citable),
+        ]:
             yield Problem(message, node.place)
-        if "question" in node.classes:
-            yield from _of_question(node, source)
+        if node.kind == "Table":
+            yield from _of_table(node, source)
+    # `[HCl]: an acid` defines a link, and shows nothing.
+    shown = "".join(node.text for node in walk(nodes))
+    for found in re.finditer(r"(?m)^ {0,3}(\[[^\]^\n]+\]:)[ \t]*(\S*)", source.text):
+        if found[1] not in shown and found[2] and not _is_address(found[2]):
+            message = (
+                "this defines a link, and would not be shown. For plain brackets, write `\\[`."
+            )
+            yield Problem(message, source.place(found.start()))
 
 
-def _of_node(node: Node, source: Source, citable: list[str]) -> Iterator[str]:
-    attributes = node.attributes | {
-        k: v for p in markup.parts(node) for k, v in p.attributes.items()
-    }
-    names = {name.removeprefix("data-") for name in attributes}
-    if names & {"number", "claim", "literal", "plot"}:
-        yield _FORGED
-    if "notes" in names:
-        yield "students would get this attribute. Write `::: notes`."
-    if any("{{<" in value for value in attributes.values()):
-        yield _SHORTCODE
+def _is_address(target: str) -> bool:
+    return bool(re.search(r"[:/#]|\w\.[A-Za-z]", target))
+
+
+def _of_attributes(node: Node) -> Iterator[str]:
+    for attributes in markup.all_attributes(node):
+        if {name.removeprefix("data-") for name in attributes} & {
+            "number",
+            "claim",
+            "literal",
+            "plot",
+        }:
+            yield _FORGED
+        if any("{{<" in value for value in attributes.values()):
+            yield _SHORTCODE
     if re.match(_LABEL, node.id):
         yield _REFERENCE
+
+
+def _of_node(node: Node, source: Source) -> Iterator[str]:
     if (
-        node.kind.startswith("Raw")
-        and node.detail == "tex"
+        node.detail == "tex"
+        and node.kind.startswith("Raw")
         and re.match(r"\\[A-Za-z]{2}", node.text)
     ):
         yield _TEX
-    if node.kind == "Str" and (bracket := node.text.find("(")) >= 0:
-        at = source.find(node, "(", node.text[:bracket])
-        if re.match(r"\\\(.*\\\)", source.text[at - 1 : at + 200]):
+    for bracket in re.finditer(r"[(\[]", node.text) if node.kind == "Str" else ():
+        at = source.find(node, bracket[0], node.text[: bracket.start()])
+        if re.match(r"\\\(.*\\\)|\\\[[^\]]*[=^_][^\]]*\\\]", source.text[at - 1 : at + 200]):
             yield _TEX
     if node.kind == "CodeBlock" and node.classes and node.classes[0].startswith("{"):
-        yield (
-            "code cells do not run here. Compute it in an experiment; to show code, write the "
-            "language without braces."
-        )
-    if node.kind == "Link" and not re.search(r"[:/#]|\.[A-Za-z]", node.text):
+        yield _CELL
+    if node.kind == "Link" and not _is_address(node.text):
         yield "`[…](…)` is a link, and this one leads nowhere. For plain brackets, write `\\[`."
-    if node.kind == "Table" and not node.detail[3][1]:
-        yield "give this table a header row, which screen readers need."
+    if "panel-tabset" in node.classes and node.children and node.children[0].kind != "Header":
+        yield "Quarto drops what comes before a tabset's first heading. Move it above the tabset."
+
+
+def _of_sources(node: Node, citable: list[str]) -> Iterator[str]:
     for key in cited(node):
         if re.match(f"sec-|{_LABEL}", key):
             yield _REFERENCE
@@ -114,10 +112,19 @@ def _of_node(node: Node, source: Source, citable: list[str]) -> Iterator[str]:
             yield f"there is no source `{key}` in {SOURCES}. {hint} For a plain @, write `\\@`."
 
 
-def _of_question(question: Node, source: Source) -> Iterator[Problem]:
-    for node in walk(question.children):
-        if node.kind == "Str" and node.text.startswith("☒"):
-            yield Problem("students would see this tick. Write `[text]{.correct}`.", node.place)
-        if node.kind == "Str" and (option := re.search(r"\n(?=a\. )", node.text)):
-            at = source.find(node, "a", node.text[: option.start()])
-            yield Problem("put a blank line before the first option.", source.place(at))
+def _of_table(table: Node, source: Source) -> Iterator[Problem]:
+    if not table.detail[3][1]:
+        yield Problem("give this table a header row, which screen readers need.", table.place)
+    above, header = source.text[: table.start].split("\n")[-2:-1], source.line(table.start)
+    is_pipe_table = "|" in header.text and not re.search(r"\+[-=:]+\+", "".join(above))
+    cells = iter(table.children)
+    for row in table_rows(table.detail):
+        own = [next(cells) for _ in row]
+        line = source.line(max(cell.start for cell in own))
+        if not is_pipe_table and any(OPEN in node.text for node in walk(own)):
+            message = "a value would shift this table's columns. Write it with `|` between cells."
+            yield Problem(message, line.place)
+        bars = re.sub(r"\\.|`.*?`|\$\S.*?\$|<\w.*?>", "x", line.text).strip("> \t").strip("| ")
+        if is_pipe_table and bars.count("|") >= len(row):
+            message = "this row has more cells than the header, so its end was lost. Write `\\|`."
+            yield Problem(message, line.place)

@@ -11,7 +11,7 @@ from deckproof.document.positions import Source
 from deckproof.document.tree import Node, marks, walk
 from deckproof.errors import Problem
 from deckproof.template.placeholders import PLACEHOLDER, Mark
-from deckproof.tools.pandoc import without_comments
+from deckproof.tools.pandoc import without_tex_comments
 
 _MISPLACED = (
     "a value can stand in prose, math, tables, titles, notes and alt text, and a claim around "
@@ -29,8 +29,8 @@ def lost(nodes: list[Node], source: Source) -> Iterator[Problem]:
     for placeholder in PLACEHOLDER.finditer(source.text):
         if placeholder[0] not in found:
             yield Problem(
-                "a value here was lost on the way. Is it in a table row with more cells than the "
-                "header, a footnote that nothing cites, or a link's title?",
+                "a value here was lost on the way. Is it in a footnote that nothing cites, a "
+                "link's title, or a cell beyond its table's last column?",
                 source.place(placeholder.start()),
             )
 
@@ -78,7 +78,7 @@ def _node(mark: Mark, at: Node) -> Node:
 
 def _filled(node: Node, held: dict[str, Mark], problems: list[Problem]) -> Node:
     if node.kind == "Math":
-        node.text = without_comments(node.text)
+        node.text = without_tex_comments(node.text)
     if node.kind == "Image":
         node.text = unquote(node.text)
     parts = markup.parts(node)
@@ -113,8 +113,8 @@ def _in_math(mark: Mark, is_base: bool) -> str:
         tex = number[1].replace(",", "{,}").replace("%", r"\%").replace("−", "-")
         if number[2]:
             tex += rf"\times10^{{{number[2].translate(_SUPERSCRIPTS)}}}"
-    elif mark.kind == "literal" and not re.fullmatch(r"[^\\^_{]*[ -][^\W\d]{2}[^\\^_{]*", text):
-        tex = re.sub(r"(?<!\\)([%$#])", r"\\\1", text)  # a formula, unless it is a phrase
+    elif mark.kind == "literal" and re.search(r"[\\^_]", text):
+        tex = re.sub(r"(?<!\\)([%$#])", r"\\\1", text)
     else:
         tex = (
             r"\text{" + re.sub(r"[!-+:-@\[-`{-~-]", lambda c: rf"\char{ord(c[0])}{{}}", text) + "}"

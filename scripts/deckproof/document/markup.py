@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from html.parser import HTMLParser
 from typing import NamedTuple
 
-from deckproof.document.audience import PRIVATE
+from deckproof.document.audience import MARKS, PRIVATE
 from deckproof.document.positions import Source
-from deckproof.document.tree import Node
+from deckproof.document.tree import Node, walk
 from deckproof.errors import Place, Problem
 
 _VOID = "area base br col embed hr img input link meta source track wbr".split()  # noqa: SIM905
@@ -58,12 +59,26 @@ def is_html(node: Node) -> bool:
 
 
 def parts(node: Node) -> list[Part]:
-    if not is_html(node):
-        return []
+    return _read(node.text) if is_html(node) else []
+
+
+@lru_cache(maxsize=1024)
+def _read(html: str) -> list[Part]:
     reader = _Reader()
-    reader.feed(node.text)
+    reader.feed(html)
     reader.close()
     return reader.parts
+
+
+def all_attributes(node: Node) -> list[dict[str, str]]:
+    return [node.attributes, *(part.attributes for part in parts(node))]
+
+
+def runaway_comments(nodes: list[Node]) -> Iterator[Problem]:
+    """One that lacks its end runs on to the end of the next, over whatever lies between."""
+    for node in filter(is_html, walk(nodes)):
+        if any("<!--" in comment[4:] for comment in _COMMENT.findall(node.text)):
+            yield Problem("this comment is never closed. End it with `-->`.", node.place)
 
 
 def without_comments(node: Node) -> list[Node]:
@@ -87,16 +102,18 @@ def with_private_tags_as_nodes(nodes: list[Node]) -> list[Node]:
                 if not depth:
                     break
                 inside.append(other)
-            else:  # never closed, which `faults` will say
+            else:  # never closed, which `unbalanced` will say
                 return [*done, node, *inside]
             kind = "Div" if node.kind == "RawBlock" else "Span"
-            node = replace(node, kind=kind, text="", classes=tag.classes, children=inside)
+            node = replace(
+                node, kind=kind, text="", classes=tag.classes, children=inside, end=other.end
+            )
         node.children = with_private_tags_as_nodes(node.children)
         done.append(node)
     return done
 
 
-def faults(nodes: list[Node], source: Source) -> Iterator[Problem]:
+def unbalanced(nodes: list[Node], source: Source) -> Iterator[Problem]:
     """Of one block's content. A tag may open in one of its paragraphs and close in another."""
     opened: list[tuple[Part, Place]] = []
 
@@ -113,7 +130,7 @@ def faults(nodes: list[Node], source: Source) -> Iterator[Problem]:
                 while (last := opened.pop())[0].text != tag.text:
                     yield from _if_it_needs_an_end(*last)
         if node.kind in _BLOCKS or PRIVATE & set(node.classes):
-            yield from faults(node.children, source)
+            yield from unbalanced(node.children, source)
         else:
             for child in node.children:
                 yield from visit(child)
@@ -141,7 +158,7 @@ def _refusal(tag: Part) -> str:
         tag.text != "img" and {"src", "data-src"} & set(tag.attributes)
     ):
         return f"a deck is one offline file, so it cannot load this <{tag.text}>. Link to it."
-    if {*PRIVATE, "correct"} & set(tag.classes):
+    if set(MARKS) & set(tag.classes):
         return "write private text as `::: notes`, `::: answer` or `[text]{.correct}`."
     if tag.kind == "empty" and tag.text in (
         "div",

@@ -16,6 +16,8 @@ _OTHER_NUMERALS = "".join(
 )
 _NUMERAL = rf"(?P<numeral>\d+(?:(?:\.|\{{,\}}|,(?=\d{{3}}))\d+)*(?:\\?%)?|[{_OTHER_NUMERALS}])"
 _WHOLE = r"(?!\.?\d|,\d{3}|\s?\\?%)"
+_LETTER = "A-Za-zÀ-ÖØ-öø-ɏΑ-ωА-я"  # not of scripts that write a number straight after a word
+_UNIT = "(?:USD|EUR|GBP|CHF|JPY|CNY|INR|Rs|pH)"
 _YEAR = r"(?:1[89]\d|20[0-4])\d[a-z]?"
 _SURNAME = r"\b[A-ZÀ-Þ][\w’'-]+"
 _PAGES = r"\bpp?\.\s?\d+(?:[-–]+\d+)?"
@@ -26,7 +28,8 @@ _LABELS = (
 _PROSE = re.compile(
     "|".join(
         [
-            rf"\b[^\W\d_]\w*?\d\w*+{_WHOLE}",  # L2, euribor3m
+            rf"(?<![{_LETTER}\d_])(?!{_UNIT}\d)[{_LETTER}][{_LETTER}_]*+"
+            rf"\d[{_LETTER}\d_]*+{_WHOLE}",  # L2, euribor3m
             rf"\b[A-Z]{{2}}[A-Za-z]*-\d+{_WHOLE}",  # CIFAR-10
             rf"\b0[-–/]1\b{_WHOLE}",
             r"\b[123]-?D\b",
@@ -49,7 +52,7 @@ _MATH = re.compile(
             rf"\\(?:\\\[|(?:[hv]space\*?|rule|raisebox)\{{|m?kern\{{?|[hm]skip\{{?){_LENGTH}(?:\}}\{{{_LENGTH})?",
             r"\\(?:text)?color(?:box)?\{[^{}]*\}|\\htmlClass\{[^{}]*\}",
             r"\\(?:re)?newcommand\{?\\\w+\}?\[\d\]|#\d",
-            r"\\[td]?frac\s*[012][012]|\\sqrt\[\d\]",
+            r"\\tag\{[\d.]+\}|\\[td]?frac\s*[012][012]|\\sqrt\[\d\]",
             r"[_^]\s*\d(?!\d)",
             r"[_^]\s*\{(?:(?!\\text|\\%|\d\.\d|\d{4})[^{}])*\}",
             rf"\b[A-Z]\d\b{_WHOLE}|\b0(?:[–/]|--?)1\b{_WHOLE}",
@@ -58,11 +61,11 @@ _MATH = re.compile(
         ]
     )
 )
-_READ_OUT = ("alt", "fig-alt", "title", "fig-cap", "block", "aria-label")
+_READ_OUT = ("alt", "fig-alt", "title", "fig-cap", "block", "aria-label", "value")
 _EXEMPT_IN = {
-    "Superscript": re.compile(r"[-−]?\d+"),
+    "Superscript": re.compile(r"[-−]?\d+|\d[-−+]"),
     "Subscript": re.compile(r"\d+"),
-    "Cite": re.compile(r",\s(ch\.\s?)?\d+"),
+    "Cite": re.compile(r"(,?\s?((pp?|ch|chap|sec|vol)\.\s?)?\d++([-–]\d++)?)+"),
 }
 
 
@@ -106,7 +109,7 @@ def _shown(node: Node) -> Iterator[tuple[re.Pattern[str], str]]:
         yield _PROSE, node.detail
     parts = markup.parts(node)
     yield from ((_PROSE, part.text) for part in parts if part.kind == "text")
-    for attributes in [node.attributes, *(p.attributes for p in parts)]:
+    for attributes in markup.all_attributes(node):
         yield from ((_PROSE, attributes[name]) for name in _READ_OUT if name in attributes)
 
 

@@ -53,6 +53,7 @@ class Source:
             elif node.kind in ("Link", "Image", "Span", "Cite"):  # what closes them is on one line
                 closing = " ".join([node.text, *cited(node), attributes])
                 cursor = self._past(closing, cursor, self._line_end(max(cursor, node.start)))
+            node.end = cursor
         return cursor
 
     def _start(self, node: Node, opening: str, cursor: int) -> int:

@@ -82,7 +82,7 @@ def split(nodes: list[Node], source: Source, problems: list[Problem]) -> list[Sl
         with noting(problems):
             minutes = _read_heading(heading)
         body = audience.with_private_sections(body)
-        problems += markup.faults([heading, *body], source)
+        problems += markup.unbalanced([heading, *body], source)
         slides.append(Slide(heading, body, minutes))
     problems += _unusable_links_and_images(nodes, [slide.id for slide in slides])
     return slides

@@ -11,7 +11,7 @@ from deckproof.compute.runner import Runner
 from deckproof.course import yamlfile
 from deckproof.course.paths import MACROS, SOURCES, THEME
 from deckproof.course.settings import Strict
-from deckproof.document import classes, faults, formulas, marks, markup, numerals
+from deckproof.document import faults, formulas, marks, markup, numerals, slips
 from deckproof.document.parse import loosened, parse
 from deckproof.document.positions import Source
 from deckproof.document.slides import Slide, split
@@ -57,7 +57,7 @@ class TopicReader:
             cache_key("sources", bibliography),
             partial(pandoc.citation_keys, self._tools, bibliography),
         )
-        self._styled = classes.styled_in(read_source(root, THEME, ""))
+        self._styled = slips.styled_in(read_source(root, THEME, ""))
         self.typed_numbers = list(numerals.typed_in_macros(macros))
         self.bibliography = bibliography
         self.problems: list[Problem] = []
@@ -117,10 +117,11 @@ class TopicReader:
         nodes, misread = parse(source, self._tools)
         problems += misread
         problems += marks.lost(nodes, source)
+        problems += markup.runaway_comments(nodes)
         nodes = markup.with_private_tags_as_nodes(changed(nodes, markup.without_comments))
         topic.typed_numbers += numerals.typed_in(nodes, source)
-        problems += faults.faults(nodes, source, self._citable)
-        problems += classes.faults(nodes, self._styled)
+        problems += faults.misreadings(nodes, source, self._citable)
+        problems += slips.slips(nodes, source, self._styled)
         nodes = marks.with_marks(nodes, helpers.held.marks, problems)
         problems += formulas.lay_out_derivations(nodes)
         problems += formulas.typeset(nodes, source, self._macros, self._tools, self._runner.cache)

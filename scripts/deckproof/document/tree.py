@@ -29,7 +29,8 @@ class Node:
     mark: Mark | None = None  # on a number, a literal or a claim
     typeset: Typeset = Typeset()  # noqa: RUF009
     place: Place = NOWHERE
-    start: int = 0  # an offset into the filled source
+    start: int = 0  # offsets into the filled source
+    end: int = 0
 
 
 _FIELDS = {

@@ -20,7 +20,7 @@ _TAG = re.compile(
 _LONE_TAG = re.compile(
     r"^[ \t]*(<%(?:(?!%>).)*[^-+]|<#(?:(?!#>).)*[^-+])([%#]>)[ \t]*\n", re.M | re.S
 )
-_ESCAPE = re.compile(r"""(\\[\\'"\n]|\\n(?![A-Za-z])|\\u[0-9a-fA-F]{4})|\\""")
+_ESCAPE = re.compile(r"""(\\[\\'"\n]|\\n(?![a-z])|\\u[0-9a-fA-F]{4})|\\""")
 _CLOSERS = {"<<": ">>", "<%": "%>", "<#": "#>"}
 _BLOCKS = ("for", "if", "call", "macro", "filter", "with", "block", "raw")
 _TO_SHOW = "To show `{}` itself, put it between `<% raw %>` and `<% endraw %>`."
@@ -72,6 +72,8 @@ def guarded(source: str, file: str, problems: list[Problem], jinja: jinja2.Envir
             if blocks[-1][0] != name[3:]:
                 raise _never_closed(*blocks[-1])
             blocks.pop()
+        if name == "include":
+            return before + tag[0] + after
         if name in ("for", "call"):
             return before + tag[0]
         return tag[0] + after if name in ("endfor", "endcall") else tag[0]

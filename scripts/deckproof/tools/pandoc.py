@@ -53,7 +53,7 @@ def check_macros(tools: Tools, macros: str) -> str:
 def expand_macros(tools: Tools, macros: str, formulas: list[str]) -> list[str]:
     """Pandoc knows LaTeX's ways to define a macro, which KaTeX does not. The dots keep an empty
     formula a formula."""
-    definitions = " ".join(without_comments(macros).split()).replace(
+    definitions = " ".join(without_tex_comments(macros).split()).replace(
         r"\newcommand", r"\renewcommand"
     )
     text = "\n\n".join([definitions, *(f"$$.{' '.join(tex.split())} .$$" for tex in formulas)])
@@ -61,7 +61,7 @@ def expand_macros(tools: Tools, macros: str, formulas: list[str]) -> list[str]:
     return [block["c"][0]["c"][1][1:-1] for block in blocks[-len(formulas) :]]
 
 
-def without_comments(tex: str) -> str:
+def without_tex_comments(tex: str) -> str:
     return re.sub(r"(\\.)|%.*", r"\1", tex)
 
 

@@ -8,8 +8,11 @@ from deckproof.document.pieces import SLOT, slot, slot_name
 from deckproof.writers.dom import Element, inner, make, outer, select
 
 
-def finished(section: Element) -> str:
-    """A slide's section, with slots for what its deck adds. Of a slide's notes, just the notes."""
+def finished(section: Element, name: str) -> str:
+    """A slide's section, with slots for what its deck adds. Of a slide's notes, just the notes.
+
+    Quarto numbers some ids through its whole run. They are dropped, or numbered anew under `name`.
+    """
     for junk in select(section, ".//comment() | .//aside/style"):
         junk.drop_tree()
     for anchor in select(section, ".//pre//a"):  # only there to carry a line's number
@@ -17,6 +20,7 @@ def finished(section: Element) -> str:
     for element in select(section, ".//*[@id]"):
         if re.fullmatch(r"(cb|fn|fnref)[\d-]+", element.get("id", "")):  # numbered by the run
             del element.attrib["id"]
+    _renumber(section, name)
     for image in section.iter("img"):  # lxml would encode a slot in `src`
         file = unquote(image.attrib.pop("data-src", "") or image.attrib.pop("src", ""))
         image.set("data-slot", slot(slot_name(file)))
@@ -30,6 +34,18 @@ def finished(section: Element) -> str:
     notes = select(section, "./aside[@class='notes']")
     html = "".join(f"<div>{inner(note)}</div>" for note in notes) or _page(section)
     return html.replace(f'data-slot="{SLOT}', f'src="{SLOT}')
+
+
+def _renumber(section: Element, name: str) -> None:
+    numbers: dict[str, int] = {}
+
+    def renumbered(found: re.Match[str]) -> str:
+        return f"{found[1]}-{name}-{numbers.setdefault(found[0], len(numbers))}"
+
+    for element in select(section, ".//*[@id or @href or @data-target-cell or @data-code-cell]"):
+        for key, value in element.items():
+            if re.match("#?(tabset|annotated-cell)-", value):
+                element.set(key, re.sub(r"(tabset|annotated-cell)-\d+", renumbered, value))
 
 
 def _page(section: Element) -> str:

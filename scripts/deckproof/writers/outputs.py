@@ -8,12 +8,13 @@ from hashlib import sha256
 from typing import Any
 
 from deckproof.cache import cache_key
+from deckproof.course.folder import Course
 from deckproof.course.paths import FRONT, NUMBERS, REVIEW, STUDENT_INDEX, DeckFiles
 from deckproof.document.decks import Deck
 from deckproof.document.draft import Draft
 from deckproof.document.pieces import Piece
 from deckproof.errors import Say
-from deckproof.files import file_digest
+from deckproof.files import digest, file_digest
 from deckproof.tools import quarto
 from deckproof.writers.deck import instructor_deck, origins, student_deck
 from deckproof.writers.folder import BuildFolder, Output
@@ -24,6 +25,14 @@ from deckproof.writers.renderer import Renderer
 from deckproof.writers.review import review_page
 
 NO_ANSWERS = "public-"  # starts the key of a student deck that holds none
+
+
+def release_terms(course: Course, name: str) -> str:
+    """Starts the key of a student deck that holds answers: the settings that say which."""
+    meetings = course.settings.meetings
+    so_far = meetings[: max(0, course.decks.index(name) - len(course.topics) + 1)]
+    stops = [meeting.stopped_at or meeting.through for meeting in so_far]
+    return digest(name in course.settings.release_answers, course.settings.topics, stops)[:8] + "-"
 
 
 def render_ahead(draft: Draft, say: Say) -> None:
@@ -59,7 +68,7 @@ class Outputs:
             ids = [slide.id for slide in deck.slides]
             return cache_key(kind, self._renderer.key, draft.theme, deck.title, ids, content, more)
 
-        holding = "answers-" if deck.released else NO_ANSWERS
+        holding = release_terms(draft.course, deck.name) if deck.released else NO_ANSWERS
         paced, given = pacing(deck), (deck, draft, self._renderer)
         return {
             files.source: quarto_source(deck, draft),

@@ -8,6 +8,7 @@ from deckproof.cache import cache_key
 from deckproof.document.draft import Draft
 from deckproof.document.pieces import Piece
 from deckproof.errors import Problem, Say, counted
+from deckproof.files import digest
 from deckproof.tools import quarto
 from deckproof.writers import dom, layouts
 from deckproof.writers.frame import SAMPLE, Frame, cut_frame
@@ -68,7 +69,7 @@ class Renderer:
                 if ids != [f"piece-{index}", f"piece-{index + 1}"]:
                     message = "Quarto did not make one whole slide of this. Look at its HTML tags."
                     raise Problem(message, piece.heading.place)
-                self._html[key] = layouts.finished(sections[index])
+                self._html[key] = layouts.finished(sections[index], digest(piece.blocks)[:8])
                 self._cache.put(key, self._html[key])
 
 
