@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 from lxml import html
@@ -22,6 +23,15 @@ COMMAND = [sys.executable, "-P", "-m", "deckproof"]
 
 def environment(**changes):
     return os.environ | {"PYTHONPATH": str(REPOSITORY / "scripts")} | changes
+
+
+def install_package(site, name, version, source=""):
+    folder = Course(site)
+    for old in folder.root.glob(f"{name}-*.dist-info"):
+        shutil.rmtree(old)
+    folder.write(f"{name}/__init__.py", source)
+    folder.write(f"{name}-{version}.dist-info/METADATA", f"Name: {name}\nVersion: {version}\n")
+    folder.write(f"{name}-{version}.dist-info/top_level.txt", name)
 
 
 class Course:
@@ -72,6 +82,14 @@ class Course:
     def refusal_of(self, body):
         self.scratch(body)
         return self.refusal("scratch")
+
+    def experiments(self, source, file="figures/more.py"):
+        """Further tasks, below the imports that most of them need."""
+        imports = "import json, os, sys\nimport numpy as np, pandas as pd\n"
+        self.write(file, f"{imports}from deckproof import experiment, plot\n{dedent(source)}\n")
+
+    def result(self, name):
+        return json.loads(self.read(f"data/results/{name}.json"))["result"]
 
     def run(self, *arguments, **variables):
         return subprocess.run(

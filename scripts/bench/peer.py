@@ -12,7 +12,7 @@ from pathlib import Path
 from deckproof.cache import FOLDER, Cache
 from deckproof.compute.catalog import RNG, Catalog
 from deckproof.compute.datasets import path_of
-from deckproof.compute.worker import generator_seed
+from deckproof.compute.job import generator_seed
 from deckproof.course.folder import Course
 
 LECTURE = "lecture.qmd"
@@ -26,12 +26,11 @@ from IPython.display import Markdown
 from deckproof.compute import drawing
 from deckproof.tools.install import find_tools
 
-fonts, style = find_tools(print).plot_fonts, Path("figures/style.mplstyle").read_text()
+drawing.set_style(Path("figures/style.mplstyle").read_text(), find_tools(print).plot_fonts)
 
 def draw(plot, *results):
-    with drawing.styled(style, fonts):
-        for index, svg in enumerate(drawing.svg_frames(plot(*results))):
-            Path(f"_plots/{plot.__name__}-{index}.svg").write_text(svg)
+    for index, svg in enumerate(drawing.svg_frames(plot(*results))):
+        Path(f"_plots/{plot.__name__}-{index}.svg").write_text(svg)
 """
 
 

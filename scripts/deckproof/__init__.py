@@ -4,8 +4,9 @@ A course's Python needs only the two decorators below. The build finds them by r
 source, so they leave the function as it is and it can be called directly in a test.
 """
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Iterable
+from os import PathLike
+from typing import Any, TypeVar, overload
 
 __all__ = ["experiment", "plot"]
 __version__ = "0.1.0"
@@ -13,14 +14,21 @@ __version__ = "0.1.0"
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
 
-def experiment(function: _Function) -> _Function:
-    """Mark a function that returns a dataclass of results.
+@overload
+def experiment(function: _Function, /) -> _Function: ...
+@overload
+def experiment(*, reads: Iterable[str | PathLike[str]]) -> Callable[[_Function], _Function]: ...
+def experiment(function: Any = None, /, *, reads: Any = None) -> Any:
+    """Mark a function that returns results or, as `plot`, one that draws them.
 
-    Each argument is filled by its name: a data set, another experiment, or `rng`.
+    Each argument is filled by its name: a data set, an experiment, or `rng`. `reads` names all the
+    files that it reads where the build cannot see, as in a subprocess.
     """
+    if function is None:
+        return lambda function: experiment(function, reads=reads)  # type: ignore[call-overload]
+    if reads is not None:
+        function.deckproof_reads = [reads] if isinstance(reads, str | PathLike) else list(reads)
     return function
 
 
-def plot(function: _Function) -> _Function:
-    """Mark a function that draws results: it returns a Figure, or yields a slider's frames."""
-    return function
+plot = experiment

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-from functools import cache
 from pathlib import Path
 
 from deckproof.errors import Place, Problem
@@ -24,7 +23,6 @@ def file_digest(path: Path) -> str | None:
     """A hash of a file's bytes, or None where there is no file."""
     if not path.is_file():
         return None
-    check_size(path, MAX_DATA_BYTES, str(path))
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -36,14 +34,6 @@ def files_under(folder: Path) -> list[Path]:
         folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
         found += [Path(parent, name) for name in names if name[0] not in ".#" and name[-1] != "~"]
     return sorted(found)
-
-
-@cache
-def library_versions() -> list[str]:
-    """The releases of the libraries that a result or a figure can depend on."""
-    from importlib.metadata import version
-
-    return [version(name) for name in ("numpy", "scipy", "pandas", "scikit-learn", "matplotlib")]
 
 
 def check_size(path: Path, limit: int, name: str) -> None:

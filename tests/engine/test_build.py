@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from deckproof.compute import record
+from deckproof.compute.stored import Stored
 from support import REPOSITORY, SETTINGS, TOPIC, Course
 
 
@@ -216,11 +217,13 @@ def late(early) -> Late:
 )
 def test_the_record_ignores_float_noise_and_nothing_else(tmp_path, code, value, rewritten):
     def updates(code, value):
-        return record.updates(tmp_path, {"x": record.Result("x", {"code": code}, value)})
+        return record.updates(
+            tmp_path, {"x": record.Result("x", {"code": code, "inputs": {}}, Stored(value))}
+        )
 
     Course(tmp_path).write(*updates("same", {"a": 0.5, "p": 3e-16}).popitem())
     written = [json.loads(text)["result"] for text in updates(code, value).values()]
-    assert written == [value] * rewritten
+    assert written == ([value] if rewritten else [])
 
 
 def test_an_image_behind_a_linked_folder_is_watched(course, tmp_path):
@@ -235,24 +238,10 @@ def test_an_image_behind_a_linked_folder_is_watched(course, tmp_path):
     assert sources[0] != sources[1]
 
 
-@pytest.mark.parametrize(
-    ("file", "reading"),
-    [
-        ("inputs/n.json", "open('inputs/n.json')"),
-        ("n.db", "__import__('sqlite3').connect('n.db')"),
-        ("lib/n.py", "__import__('sys').path.append('lib') or __import__('n')"),
-    ],
-)
-def test_no_input_gets_past_the_cache(course, file, reading):
-    course.write(file, "")
-    course.edit("figures/units.py", "return", f"{reading}; return")
-    assert "would go unnoticed" in course.refusal()
-
-
 def test_an_edit_anywhere_in_the_engine_reuses_nothing(course, tmp_path):
     engine = Course(shutil.copytree(REPOSITORY / "scripts", tmp_path / "scripts"))
     engine.edit(
-        "deckproof/compute/results.py", 'return f"{name}.{word}"', 'return f"{name}._{word}"'
+        "deckproof/compute/stored.py", 'return f"{name}.{word}"', 'return f"{name}._{word}"'
     )
     assert course.run("build", PYTHONPATH=str(engine.root)).returncode == 0
     assert "stats._grams" in course.numbers()

@@ -121,6 +121,22 @@ def test_offline_a_record_that_does_not_fit_is_never_used(remote, file, old, new
     assert f"put it at {RAW}" in refusal
 
 
+def test_offline_a_record_stands_in_only_while_its_other_inputs_hold(remote, monkeypatch):
+    remote.write(RAW, remote.table)
+    remote.write("n.txt", "1000")
+    remote.edit(
+        "figures/units.py", "1000", "int(__import__('os').getenv('N') or open('n.txt').read())"
+    )
+    remote.build()
+    (remote.root / RAW).unlink()
+    assert "Used the record" in remote.build()
+    monkeypatch.setenv("N", "5")
+    assert "came from another input: variable N" in remote.refusal()
+    monkeypatch.delenv("N")
+    remote.write("n.txt", "2000")
+    assert "came from another input: file n.txt" in remote.refusal()
+
+
 def test_a_build_off_the_record_verifies_once_the_data_arrive(remote):
     remote.build()
     remote.write(RAW, remote.table)

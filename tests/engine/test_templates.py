@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deckproof.template import values
+from deckproof.compute.stored import Stored
+from deckproof.template import formats, values
 from deckproof.template.placeholders import Placeholders
 from deckproof.writers.dom import words
 from support import SCRATCH
@@ -21,27 +22,27 @@ def body(slide):
 
 def formatted(raw, function, *arguments):
     held = Placeholders()
-    return held.as_text(function(values.Value("a.b", raw, held), *arguments))
+    return held.as_text(function(values.Value("a.b", Stored(raw), held), *arguments))
 
 
 @pytest.mark.parametrize(
     ("raw", "function", "arguments", "text"),
     [
         (41188, str, (), "41,188"),
-        (0.112654, values.pct, (), "11.3%"),
-        (0.0143, values.points, (), "1.4"),
-        (-0.001, values.fixed, (2,), "0.00"),
-        (-0.0, values.plain, (), "0"),
-        (-1.5, values.fixed, (2,), "−1.50"),
-        (0.125, values.fixed, (2,), "0.13"),
-        (2.675, values.fixed, (2,), "2.68"),
-        (0.285, values.pct, (0,), "29%"),
-        (671900.4, values.sig, (2,), "670,000"),
-        (0.0999, values.sig, (2,), "0.10"),
-        (0.000012, values.sci, (2,), "1.2 × 10⁻⁵"),
-        (9.99e7, values.sci, (2,), "1.0 × 10⁸"),
-        (2014, values.plain, (), "2014"),
-        (10**30 + 1, values.plain, (), "1" + "0" * 29 + "1"),
+        (0.112654, formats.pct, (), "11.3%"),
+        (0.0143, formats.points, (), "1.4"),
+        (-0.001, formats.fixed, (2,), "0.00"),
+        (-0.0, formats.plain, (), "0"),
+        (-1.5, formats.fixed, (2,), "−1.50"),
+        (0.125, formats.fixed, (2,), "0.13"),
+        (2.675, formats.fixed, (2,), "2.68"),
+        (0.285, formats.pct, (0,), "29%"),
+        (671900.4, formats.sig, (2,), "670,000"),
+        (0.0999, formats.sig, (2,), "0.10"),
+        (0.000012, formats.sci, (2,), "1.2 × 10⁻⁵"),
+        (9.99e7, formats.sci, (2,), "1.0 × 10⁸"),
+        (2014, formats.plain, (), "2014"),
+        (10**30 + 1, formats.plain, (), "1" + "0" * 29 + "1"),
     ],
 )
 def test_formats(raw, function, arguments, text):
@@ -50,7 +51,7 @@ def test_formats(raw, function, arguments, text):
 
 @given(st.floats(-1e12, 1e12), st.integers(0, 6))
 def test_fixed_is_within_half_a_digit_and_never_minus_zero(raw, places):
-    text = formatted(raw, values.fixed, places)
+    text = formatted(raw, formats.fixed, places)
     shown = Decimal(text.replace(",", "").replace("−", "-"))
     assert abs(shown - Decimal(repr(raw))) <= Decimal(1).scaleb(-places) / 2
     assert shown or not text.startswith("−")
@@ -151,7 +152,8 @@ def test_includes_images_citations_and_macros(course):
         ("$<< 1 + 1 >>$", "typed or calculated in the template"),
         ("<< stats.kinds | length >>", "typed or calculated in the template"),
         ("<< claim(true, 'Yes.') >>", "needs a true-or-false field"),
-        ("<< claim(stats.count > 1, 'Yes.') >>", "cannot calculate"),
+        ("<< claim(stats.count > 1, 'Yes.') >>", "needs a true-or-false field"),
+        ("<< claim(stats.mostly_hapy, 'Yes.') >>", "Did you mean `mostly_happy`?"),
         ("<< literal('7') >>", "say why this number is typed"),
         ("<< figure('knids', alt='Bars') >>", "Did you mean `kinds`?"),
         ("<< figure('kinds') >>", 'add `alt="…"`'),
@@ -223,19 +225,7 @@ def test_a_number_dropped_by_a_table_is_noticed(course):
     [
         ("figures/units.py", "* 1000", "* nosuch", "NameError"),
         ("figures/units.py", "* 1000", "* * 1", "SyntaxError"),
-        (
-            "figures/units.py",
-            "* 1000",
-            "* len(open('data/pets.csv').read())",
-            "reads data/pets.csv directly",
-        ),
         ("figures/weights.py", "def stats(pets)", "def stats(pet)", "Did you mean `pets`?"),
-        (
-            "figures/weights.py",
-            "def stats(pets) -> Stats",
-            "def stats(pets)",
-            "must return a dataclass",
-        ),
         ("figures/weights.py", "def stats(pets)", "def stats(stats)", "need each other"),
         ("figures/pictures.py", 'color="teal"', 'colour="teal"', "in the plot `kinds`"),
         ("figures/style.mplstyle", "font.size", "font.sise", "font.sise"),

@@ -8,7 +8,7 @@ import pytest
 
 from deckproof.commands.verify import verify
 from deckproof.errors import Problem
-from support import TOPIC
+from support import TOPIC, install_package
 
 DECK = "build/instructor/first.html"
 
@@ -65,10 +65,46 @@ def test_a_changed_helper_whose_record_was_not_rebuilt(course):
     assert "stats.grams shows 40,000, recomputed 80,000" in found
 
 
-def test_a_result_that_the_cache_hides(course):
-    course.edit("figures/dice.py", "rng.random()", "__import__('random').random()")
+def test_randomness_is_named_as_the_cause(course):
+    course.edit("figures/dice.py", "rng.random()", "__import__('time').time()")
+    course.experiments("@experiment\ndef later(dice): return {'x': dice.draw * 2}")
+    course.edit("figures/dice.py", ".time()", ".time() % 1")
     course.build()
-    assert "dice.draw is" in mismatches(course)
+    found = mismatches(course)
+    assert "dice.json cannot be repeated: look for randomness" in found
+    assert "later.json follows from `dice`" in found
+
+
+@pytest.mark.parametrize(
+    ("reading", "cause"),
+    [
+        ("int(open('n.txt').read())", "stats.json came from another input: file n.txt"),
+        (
+            "int(__import__('os').environ['FACTOR'])",
+            "Changed since the last build: variable FACTOR.",
+        ),
+        (
+            "__import__('scale').N",
+            "stats.json came from another library version: scale 1.0, not 2.0",
+        ),
+    ],
+)
+def test_a_changed_input_or_library_is_named_as_the_cause(
+    course, monkeypatch, tmp_path, reading, cause
+):
+    def provide(n):
+        course.write("n.txt", str(n))
+        monkeypatch.setenv("FACTOR", str(n))
+        install_package(tmp_path / "site", "scale", f"{n}.0", f"N = {n}")
+
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    course.edit("figures/units.py", "1000", reading)
+    provide(1)
+    course.build()
+    provide(2)
+    found = mismatches(course)
+    assert cause in found
+    assert "randomness" not in found and "other code" not in found
 
 
 def test_a_stale_review_page(course):

@@ -10,10 +10,12 @@ import numpy as np
 import pytest
 
 from deckproof.cache import Cache
-from deckproof.compute import datasets, record, results
+from deckproof.compute import datasets, record
 from deckproof.compute.catalog import Catalog
+from deckproof.compute.job import generator_seed
+from deckproof.compute.restore import decode
+from deckproof.compute.stored import Stored
 from deckproof.compute.tables import read_table
-from deckproof.compute.worker import generator_seed
 from deckproof.course.folder import Course
 from support import REPOSITORY
 
@@ -51,6 +53,6 @@ def result(name, seed=COURSE.settings.seed):
     if name == "bank":
         return bank()
     if name == "ages" and not BANK_FILE.is_file():  # so that most tests run without the data
-        hint = function(name).__annotations__["return"]
-        return results.decode(record.read(REPOSITORY, name)["result"], hint)
+        entry = record.read(REPOSITORY, name)
+        return decode(Stored(entry["result"], entry["types"]))
     return run(name, seed)

@@ -1,15 +1,18 @@
 """The bank file, saved again or swapped for a lookalike."""
 
 import csv
-from dataclasses import replace
 
 import pytest
 
+from deckproof.cache import Cache
 from deckproof.compute import datasets
 from deckproof.errors import Problem
 from lab import BANK_FILE, SPEC, bank, need_data
 
-SOURCE = datasets.Source(SPEC, BANK_FILE, SPEC.file, SPEC.fingerprint, None)
+
+def load(path):
+    source = datasets.Source(SPEC, path, SPEC.file, SPEC.fingerprint, None)
+    return datasets.load(source, Cache(path.parent))
 
 
 @pytest.mark.parametrize(
@@ -23,7 +26,7 @@ def test_a_harmless_resave_is_the_same_table(tmp_path, options):
     path = tmp_path / "resaved.csv"
     bank().to_csv(path, index=False, **options)
     path.write_bytes(path.read_bytes() + options["sep"].encode() * 20 + b"\n\n")
-    assert datasets.load(replace(SOURCE, path=path)).equals(bank())
+    assert load(path).equals(bank())
 
 
 @pytest.mark.parametrize(
@@ -38,11 +41,11 @@ def test_a_harmless_resave_is_the_same_table(tmp_path, options):
 def test_another_table_is_refused(tmp_path, change, message):
     change(bank()).to_csv(tmp_path / "other.csv", index=False, sep=";")
     with pytest.raises(Problem, match=f"{message}.*The right file is {SPEC.file} from https"):
-        datasets.load(replace(SOURCE, path=tmp_path / "other.csv"))
+        load(tmp_path / "other.csv")
 
 
 def test_a_file_cut_short_is_refused(tmp_path):
     need_data()
     (tmp_path / "cut.csv").write_bytes(BANK_FILE.read_bytes()[:3_000_000])
     with pytest.raises(Problem, match=r"cut short.*The right file is"):
-        datasets.load(replace(SOURCE, path=tmp_path / "cut.csv"))
+        load(tmp_path / "cut.csv")

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
-from deckproof.compute.results import differences, encode
+from deckproof.compute.results import encode
+from deckproof.compute.stored import differences
 from lab import CATALOG, COURSE, bank, result, run
 
 OTHER_SEEDS = [COURSE.settings.seed + step for step in range(1, 6)]
@@ -40,7 +41,7 @@ def test_every_claim_holds_under_another_seed(group, seed):
 
 
 def moved(name, other):
-    return list(differences(encode(result(name), name), encode(other, name), name))
+    return list(differences(encode(result(name), name).plain, encode(other, name).plain, name))
 
 
 @pytest.mark.parametrize(

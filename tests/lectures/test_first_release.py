@@ -7,6 +7,7 @@ import tarfile
 
 import pytest
 
+from deckproof.compute.stored import differences
 from deckproof.files import digest
 from lab import BANK_FILE, need_data
 from support import REPOSITORY, Course
@@ -41,4 +42,11 @@ def test_it_builds_with_the_same_numbers(released, source):
     listed = json.loads(released.read("build/numbers.json"))
     shown = sorted((n["deck"], n["slide"], n["name"], n["text"]) for n in listed)
     assert (len(shown), digest(shown)[:16]) == NUMBERS
-    assert record.items() <= released.shipped().items()
+    for name, text in record.items():
+        old, new = json.loads(text), json.loads(released.read(name))
+        assert new["origin"] == old["origin"]
+        assert list(differences(old["result"], new["result"], name)) == []
+    assert (
+        json.loads(released.read("data/results/ages.json"))["format"]
+        == {"data": 2, "record": 1}[source]
+    )

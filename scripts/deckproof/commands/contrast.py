@@ -15,7 +15,7 @@ def contrast(path: Path, fresh: bytes) -> Iterator[str]:
         return
     elif path.suffix == ".html" and path.stem != "index":
         yield from _in_deck(built, fresh)
-    elif _steady(built) != _steady(fresh):
+    elif _steady(built, built) != _steady(fresh, built):
         yield "stale"
 
 
@@ -40,9 +40,10 @@ def _slides(page: bytes) -> tuple[dict[str, Element], str]:
     return slides, _steady(outer(tree).encode()).decode()
 
 
-def _steady(page: bytes) -> bytes:
-    """Less what may differ from a build off the record: its marks, and noise in full values."""
-    page = re.sub(rb'<p class="warning absent">.*\n', b"", page)
+def _steady(page: bytes, built: bytes = b"") -> bytes:
+    """Less what may differ if `built` came off the record: its marks, and noise in full values."""
+    if b'<p class="warning absent">' in built:
+        page = re.sub(rb'(<p class="warning absent">|<dt class="used">).*\n', b"", page)
     return re.sub(rb"(?<= = |>= )-?\d+\.\d+(e-?\d+)?", lambda n: b"%.7g" % float(n[0]), page)
 
 

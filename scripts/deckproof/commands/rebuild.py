@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from deckproof.cache import FOLDER, Cache
-from deckproof.commands.unchanged import Finished, digests, sources_key
+from deckproof.commands.unchanged import Finished, sources_key
 from deckproof.compute import record
+from deckproof.compute.inputs import Input, state
 from deckproof.course.folder import Course, require_course
-from deckproof.course.paths import FRONT, REVIEW, STUDENT_INDEX, DeckFiles
+from deckproof.course.paths import FRONT, RECORD, REVIEW, STUDENT_INDEX, DeckFiles
 from deckproof.document.draft import make_draft
 from deckproof.errors import Problem, Say
 from deckproof.writers.folder import BuildFolder, Output, locked
@@ -61,12 +62,21 @@ class Build:
                 (root / name).unlink()
             cache.prune()
 
-        data = {source.shown: source.file_digest for source in draft.sources.values()}
         remarks = draft.remarks + ([] if rest_is_current else self._left_behind(others - stale))
-        read = data | digests(root, record.files(root))
-        self.finished = Finished(read, folder.made, [*outputs, *extras], remarks)
+        self.finished = Finished(self._inputs(), folder.made, [*outputs, *extras], remarks)
         if sources_key(root, only) == sources:  # or else something was saved in mid-build
             cache.put(sources, self.finished)
+
+    def _inputs(self) -> set[tuple[Input, str | None]]:
+        draft, root = self.draft, self.folder.root
+        files = {source.shown: source.file_digest for source in draft.sources.values()}
+        files |= draft.media
+        now = [Input("folder", RECORD), *(Input("file", name) for name in record.files(root))]
+        return {
+            *draft.provenance.states,
+            *((Input("file", name), was) for name, was in files.items()),
+            *((used, state(used, root)) for used in now),
+        }
 
     def add(self, files: dict[str, bytes]) -> None:
         """Write PDFs or contact sheets, and link to them."""

@@ -5,13 +5,17 @@ import tempfile
 from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
-from deckproof.cache import Cache
+from deckproof.cache import FOLDER, Cache
 from deckproof.commands.contrast import contrast
+from deckproof.commands.unchanged import Finished, sources_key
 from deckproof.compute import datasets, record
-from deckproof.compute.results import differences
+from deckproof.compute.inputs import Input
+from deckproof.compute.runner import Runner
+from deckproof.compute.stored import differences
 from deckproof.course.folder import Course
-from deckproof.course.paths import NUMBERS
+from deckproof.course.paths import NUMBERS, RECORD
 from deckproof.document.draft import Draft, make_draft
 from deckproof.document.passages import passages
 from deckproof.errors import Problem, Say, counted
@@ -47,9 +51,48 @@ def verify(root: Path, say: Say) -> str:
             mismatches.append(f"{name} {why}")
     if mismatches:
         count = counted(len(mismatches), "mismatch", "es")
-        advice = "If they outlast a new build, look for randomness that does not come from `rng`."
-        raise Problem("\n".join([f"not verified: {count}. {advice}", *mismatches]))
+        raise Problem("\n".join([f"not verified: {count}. {_cause(root)}", *mismatches]))
     return _counts(draft)
+
+
+def _cause(root: Path) -> str:
+    done: Finished | None = Cache(root / FOLDER).get(sources_key(root, None))
+    if not done:
+        return "The course has not been built since its sources last changed."
+    changed = [
+        e for e in done.changed_inputs(root) if e.kind != "unseen" and not e.name.startswith(RECORD)
+    ]
+    return (
+        f"Changed since the last build: {', '.join(map(str, changed))}."
+        if changed
+        else "Its sources are as they were at the last build."
+    )
+
+
+def _unexplained(draft: Draft, name: str, entry: dict[str, Any]) -> str:
+    """Why an experiment gave other values from the same code and inputs."""
+    result = draft.results[name]
+    was = entry.get("packages", {})
+    if moved := [
+        f"{p} {was[p]}, not {now}" for p, now in result.packages.items() if was.get(p, now) != now
+    ]:
+        return f"came from another library version: {'; '.join(moved)}"
+    with (
+        tempfile.TemporaryDirectory(prefix="deckproof-") as scratch,
+        Runner(
+            draft.course, draft.catalog, Cache(Path(scratch)), draft.tools, lambda _: None
+        ) as runner,
+    ):
+        runner.compute([name])
+    if any(differences(result.value, runner.results[name].value, name)):
+        return "cannot be repeated: look for randomness that no seed reaches, such as the clock"
+    if unknown := [
+        str(Input(kind, own)) for kind, own, was in result.used if was == record.UNKNOWN
+    ]:
+        return (
+            f"may have come from another input, which the record cannot hold: {', '.join(unknown)}"
+        )
+    return "repeats here, so it came from another processor, or a library behind those it imports"
 
 
 def _student_files(root: Path) -> Iterator[str]:
@@ -77,11 +120,21 @@ def _counts(draft: Draft) -> str:
 
 def _in_record(draft: Draft) -> Iterator[str]:
     root, shown = draft.course.root, numbers(draft)
+    differing: set[str] = set()
     for name, result in draft.results.items():
         entry, file = record.read(root, name), record.file_of(name)
-        if fault := record.fault(entry, result.origin):
-            yield f"{file} {fault}"
         moved = list(differences(entry["result"], result.value, name)) if entry else []
+        fault = record.fault(entry, result.origin, result.used)
+        if entry and moved and not fault:
+            after = [
+                f"`{given}`" for given in draft.catalog.tasks[name].inputs if given in differing
+            ]
+            fault = (
+                f"follows from {', '.join(after)}" if after else _unexplained(draft, name, entry)
+            )
+        if fault:
+            yield f"{file} {fault}"
+        differing |= {name} if moved else set()
         for field, old, new in moved[:SHOWN_PER_RECORD]:
             slides = ", ".join({n["slide"]: None for n in shown if n["name"] == field})
             where = f" (slide {slides})" if slides else ""

@@ -37,6 +37,7 @@ class Catalog:
         self.modules: dict[str, Module] = {}
         self.tasks: dict[str, Task] = {}
         self._datasets = course.datasets
+        self._optional: set[tuple[str, str]] = set()  # the arguments that have defaults
         for path in files_under(course.root / PACKAGE):
             if path.suffix == ".py":
                 file = path.relative_to(course.root).as_posix()
@@ -50,21 +51,23 @@ class Catalog:
         key = cache_key("outline", file, source)
         imports, functions = cache.keep(key, lambda: _outline(file, source))
         self.modules[module] = Module(file, source, imports)
-        for name, kind, inputs, line in functions:
+        self._optional |= {
+            (name, given) for name, _, _, optional, _ in functions for given in optional
+        }
+        for name, kind, inputs, _, line in functions:
             if name in self.tasks or name in self._datasets or name == RNG:
                 other = self.tasks[name].place if name in self.tasks else "a data set or `rng`"
                 raise Problem(f"the name `{name}` is taken by {other}.", Place(file, line))
             self.tasks[name] = Task(name, kind, module, inputs, Place(file, line))
 
     def _check_inputs(self) -> None:
+        known = [*self.experiments, *self._datasets, RNG]
         for task in self.tasks.values():
-            is_plot = task.kind == "plot"
-            known = self.experiments if is_plot else [*self.experiments, *self._datasets, RNG]
-            for name in task.inputs:
-                if name not in known:
-                    kinds = "an experiment" if is_plot else "a data set, an experiment or `rng`"
-                    message = f"the argument `{name}` must name {kinds}. {nearest(name, known)}"
-                    raise Problem(message, task.place)
+            for name in [name for name in task.inputs if name not in known]:
+                if (task.name, name) not in self._optional:
+                    message = f"the argument `{name}` must name a data set, an experiment or `rng`."
+                    raise Problem(f"{message} {nearest(name, known)}", task.place)
+                task.inputs.remove(name)
         try:
             TopologicalSorter({t.name: t.inputs for t in self.tasks.values()}).prepare()
         except CycleError as error:
@@ -109,13 +112,26 @@ def _outline(file: str, source: str) -> tuple[list[str], list[Any]]:
     except (SyntaxError, ValueError) as error:
         place = Place(file, getattr(error, "lineno", 0) or 0)
         raise Problem(f"{type(error).__name__}: {error.args[0]}", place) from None
+    renamed = {
+        alias.asname: alias.name
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+        if alias.asname
+    }
     functions = []
-    for node in tree.body:
-        if isinstance(node, ast.FunctionDef):
-            marks = {ast.unparse(d).removeprefix("deckproof.") for d in node.decorator_list}
-            inputs = [argument.arg for argument in node.args.args + node.args.kwonlyargs]
-            for kind in marks & {"experiment", "plot"}:
-                functions.append((node.name, kind, inputs, node.lineno))
+    for node in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
+        given = node.args
+        optional = given.args[len(given.args) - len(given.defaults) :]
+        optional += [
+            a for a, default in zip(given.kwonlyargs, given.kw_defaults, strict=True) if default
+        ]
+        for decorator in node.decorator_list:
+            first, dot, rest = ast.unparse(decorator).partition("(")[0].partition(".")
+            kind = (renamed.get(first, first) + dot + rest).removeprefix("deckproof.")
+            if kind in ("experiment", "plot"):
+                inputs = [argument.arg for argument in given.args + given.kwonlyargs]
+                functions.append((node.name, kind, inputs, [a.arg for a in optional], node.lineno))
     return sorted(set(_imports(tree, file))), functions
 
 

@@ -1,16 +1,18 @@
 """Find each data set's file, and make sure that it holds the table it is meant to."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from deckproof.cache import Cache, cache_key
+from deckproof.compute.inputs import version
 from deckproof.course.folder import Course
 from deckproof.course.paths import DATASETS
 from deckproof.course.settings import Dataset
 from deckproof.errors import Place, Problem, Say
-from deckproof.files import file_digest
+from deckproof.files import MAX_DATA_BYTES, check_size, file_digest
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,7 +31,9 @@ class Source:
 
     @property
     def key(self) -> str:
-        return cache_key("table", self.file_digest, self.spec.model_dump())
+        return cache_key(
+            "source", self.file_digest, self.spec.model_dump(exclude_unset=True), version("pandas")
+        )
 
     @property
     def advice(self) -> str:
@@ -42,7 +46,13 @@ def path_of(course: Course, spec: Dataset) -> Path:
     return course.root / "data" / spec.file
 
 
-def find(course: Course, name: str, cache: Cache, say: Say) -> Source:
+def find(
+    course: Course,
+    name: str,
+    cache: Cache,
+    say: Say,
+    before_parsing: Callable[[], object] = lambda: None,
+) -> Source:
     spec = course.datasets[name]
     path = path_of(course, spec)
     shown = str(path.relative_to(course.root) if path.is_relative_to(course.root) else path)
@@ -51,16 +61,25 @@ def find(course: Course, name: str, cache: Cache, say: Say) -> Source:
             raise Problem(f"there is no file {shown}.", course.datasets_file.place(name, "file"))
         if absent := _fetch(spec, path, say):
             return Source(spec, path, shown, spec.fingerprint, None, absent)
-    source = Source(spec, path, shown, spec.fingerprint, file_digest(path))
-    if spec.fingerprint:  # whoever loads the table holds it to this
-        return source
-    return replace(source, fingerprint=cache.keep(source.key, lambda: _read(path, spec, shown)[1]))
+    check_size(path, MAX_DATA_BYTES, shown)
+    source = Source(spec, path, shown, None, file_digest(path))
+
+    def parsed() -> str:
+        before_parsing()
+        table, found = _read(path, spec, shown)
+        cache.put(cache_key("table", source.key), table)
+        return found
+
+    return replace(source, fingerprint=cache.keep(source.key, parsed))
 
 
-def load(source: Source) -> "pd.DataFrame":
-    table, found = _read(source.path, source.spec, source.shown)
-    if found != source.fingerprint:
-        raise Problem("this file changed during the build. Build again.", Place(source.shown))
+def load(source: Source, cache: Cache) -> "pd.DataFrame":
+    """The table as `find` parsed it, for all tasks."""
+    table: pd.DataFrame | None = cache.get(cache_key("table", source.key))
+    if table is None:
+        table, found = _read(source.path, source.spec, source.shown)
+        if found != source.fingerprint:
+            raise Problem("this file changed during the build. Build again.", Place(source.shown))
     return table
 
 

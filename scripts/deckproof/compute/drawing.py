@@ -4,15 +4,17 @@ import io
 import logging
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import matplotlib.backends.backend_svg
+import numpy as np
+import pandas as pd
 from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotParams
+from matplotlib.text import Text
 
 from deckproof.course.paths import STYLE
 from deckproof.errors import Place, Problem
@@ -34,49 +36,67 @@ logging.getLogger("matplotlib.font_manager").addFilter(
 )
 
 
-@cache
-def _register(font: Path) -> None:
-    """Ahead of any installed font of the same name, which could be another release."""
-    fonts = font_manager.fontManager
-    known = len(fonts.ttflist)
-    fonts.addfont(font)
-    fonts.ttflist = fonts.ttflist[known:] + fonts.ttflist[:known]
-
-
-@contextmanager
-def styled(style: str, fonts: list[Path]) -> Iterator[None]:
+def set_style(style: str, fonts: list[Path]) -> None:
     """Matplotlib's own defaults and the course's style, whatever matplotlibrc lies about."""
+    manager = font_manager.fontManager
+    # Ours go ahead of any installed font of the same name, which could be another release.
     for font in fonts:
-        _register(font)
-    with mpl.rc_context():
-        settings: Any = mpl.rcParams
-        mpl.rcdefaults()
-        settings.update(TYPEFACE)
-        for number, line in enumerate(style.splitlines(), 1):
-            key, _, value = re.sub(r'("[^"]*")|#.*', r"\1", line).partition(":")
-            try:
-                if key.strip():
-                    settings[key.strip()] = value.strip().strip('"')
-            except (KeyError, ValueError) as error:
-                raise Problem(str(error.args[0]), Place(STYLE, number)) from None
-        settings.update(FIXED)
-        yield
+        known = len(manager.ttflist)
+        manager.addfont(font)
+        manager.ttflist = manager.ttflist[known:] + manager.ttflist[:known]
+    settings: Any = mpl.rcParams
+    mpl.rcdefaults()
+    settings.update(TYPEFACE)
+    for number, line in enumerate(style.splitlines(), 1):
+        key, _, value = re.sub(r'("[^"]*")|#.*', r"\1", line).partition(":")
+        try:
+            if key.strip():
+                settings[key.strip()] = value.strip().strip('"')
+        except (KeyError, ValueError) as error:
+            raise Problem(str(error.args[0]), Place(STYLE, number)) from None
+    settings.update(FIXED)
 
 
-def as_text(value: Any) -> Any:
-    """Escape the dollar signs in a result's text, which matplotlib would take for math."""
-    if isinstance(value, dict):
-        return {as_text(key): as_text(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [as_text(item) for item in value]
-    return value.replace("$", r"\$") if isinstance(value, str) else value
+def keep_as_text(results: list[Any], tables: list[pd.DataFrame]) -> None:
+    """Matplotlib takes a pair of dollar signs for math. Not so in inputs, or in prices."""
+    cells = (
+        column.unique().tolist()
+        for table in tables
+        for _, column in table.select_dtypes(["str", "category"]).items()
+    )
+    given = _with_dollars([results, *cells, *(list(table) for table in tables)])
+    longest_first = sorted(set(given) - {"$"}, key=len, reverse=True)
+    text: Any = Text
+    interpret = text._preprocess_math
+
+    def interpreted(artist: Text, label: str) -> Any:
+        if "$" in label and not re.search(r"\$(?!\d)", label):
+            label = re.sub(r"(?<!\\)\$", r"\\$", label)
+        for data in longest_first if "$" in label else ():
+            label = re.sub(
+                rf"(?<!\\){re.escape(data)}", lambda found: found[0].replace("$", r"\$"), label
+            )
+        return interpret(artist, label)
+
+    text._preprocess_math = interpreted
 
 
-def svg_frames(drawn: object) -> list[str]:
+def _with_dollars(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for part in [*value, *value.values()] if isinstance(value, dict) else value:
+            yield from _with_dollars(part)
+    elif isinstance(value, str) and "$" in value:
+        yield value
+
+
+def svg_frames(drawn: Any) -> list[str]:
     frames, layouts = [], []
-    for figure in drawn if isinstance(drawn, Iterable) else [drawn]:
+    is_one = hasattr(drawn, "figure") or not isinstance(drawn, Iterable)
+    for item in [drawn] if is_one or isinstance(drawn, np.ndarray) else drawn:
+        # pandas and seaborn give back axes, or a grid of them.
+        figure = getattr(item.flat[0] if isinstance(item, np.ndarray) else item, "figure", item)
         if not isinstance(figure, Figure):
-            raise Problem(f"a plot must give Figures, not a {type(figure).__name__}.")
+            raise Problem(f"a plot must give Figures or Axes, not a {type(figure).__name__}.")
         frames.append(_svg(figure))
         layouts.append(
             [

@@ -3,58 +3,68 @@
 import os
 from collections.abc import Iterable
 from concurrent import futures
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from deckproof.cache import Cache, cache_key
-from deckproof.compute import datasets, record
-from deckproof.compute.catalog import RNG, Catalog, Task
+from deckproof.compute import datasets
+from deckproof.compute.catalog import Catalog, Task
+from deckproof.compute.inputs import Used
+from deckproof.compute.job import Job, Outcome
+from deckproof.compute.provenance import Provenance
 from deckproof.compute.record import Result
+from deckproof.compute.stored import Stored
 from deckproof.course.folder import Course
 from deckproof.course.paths import STYLE
 from deckproof.errors import Problem, Say
-from deckproof.files import digest, library_versions, read_source
+from deckproof.files import digest, read_source
 from deckproof.tools.install import Tools
 
-MAX_WORKERS = 4
+if TYPE_CHECKING:
+    from deckproof.compute.processes import Processes
+
+WORKERS = min(4, os.cpu_count() or 1)
+QUIET_SECONDS = 10
+PRELOADED = ("numpy.", "pandas.", "scipy.", "sklearn.", "matplotlib.", "seaborn.")
 
 
 class Runner:
     def __init__(
         self, course: Course, catalog: Catalog, cache: Cache, tools: Tools, say: Say
     ) -> None:
-        self.course, self.catalog, self.cache, self.tools = course, catalog, cache, tools
-        self.say = say
+        self.course, self.catalog, self.cache, self.tools, self.say = (
+            course,
+            catalog,
+            cache,
+            tools,
+            say,
+        )
         self.results: dict[str, Result] = {}
         self.sources: dict[str, datasets.Source] = {}
-        self._frames: dict[str, list[str] | Problem] = {}
         self.digests: dict[str, str] = {}
+        self.provenance = Provenance(course, catalog, cache, self.sources, self.results)
+        self._frames: dict[str, list[str] | Problem] = {}
         self._waiting: dict[str, Task] = {}
-        self._running: dict[futures.Future[Any], tuple[Task, str]] = {}
+        self._running: dict[futures.Future[Outcome], tuple[Task, str]] = {}
         self._style = read_source(course.root, STYLE, "")
-        self._pool: futures.Executor | None = None
-        self._workers = min(MAX_WORKERS, os.cpu_count() or 1)
+        self._processes: Processes | None = None
         self._announced: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._pool:
-            import multiprocessing
-
-            for process in multiprocessing.active_children():
-                process.kill()
-            self._pool.shutdown(cancel_futures=True)
+        if self._processes:
+            self._processes.close()
 
     def compute(self, names: Iterable[str]) -> None:
         """Return once the experiments are done. The plots go on being drawn meanwhile."""
-        busy = {task.name for task, _ in self._running.values()}
+        begun = {*self.results, *self._frames, *(task.name for task, _ in self._running.values())}
         needed = self.catalog.upstream(names)
-        for name in needed:
-            if name in self.course.datasets and name not in self.sources:
-                self.sources[name] = datasets.find(self.course, name, self.cache, self.say)
-            elif name in self.catalog.tasks and name not in {*self.results, *self._frames, *busy}:
-                self._waiting[name] = self.catalog.tasks[name]
+        self._waiting |= {
+            n: self.catalog.tasks[n] for n in needed if n in self.catalog.tasks and n not in begun
+        }
+        for name in (n for n in needed if n in self.course.datasets and n not in self.sources):
+            self.sources[name] = datasets.find(self.course, name, self.cache, self.say, self._pool)
         experiments = {name for name in needed if name in self.catalog.experiments}
         # The head of the longest chain of experiments goes first, and plots fill idle time.
         chain = dict.fromkeys(experiments, 1)
@@ -62,10 +72,10 @@ class Runner:
             for given in experiments.intersection(self.catalog.tasks[name].inputs):
                 chain[given] = max(chain[given], chain[name] + 1)
         self._waiting = dict(sorted(self._waiting.items(), key=lambda item: -chain.get(item[0], 0)))
-        self._start_ready(self._workers)
+        self._start_ready(WORKERS)
         while not experiments <= self.results.keys():
             self._finish_one()
-            self._start_ready(self._workers)
+            self._start_ready(WORKERS)
         self._start_ready(len(self.catalog.tasks))
 
     def frames(self, name: str) -> list[str]:
@@ -79,95 +89,100 @@ class Runner:
         return frames
 
     def _start_ready(self, most_at_once: int) -> None:
+        """What the cache holds is taken first, so that only the rest decides what is preloaded."""
+        jobs = []
         for task in list(self._waiting.values()):
-            ready = all(name in self.results for name in task.inputs if name in self.catalog.tasks)
-            if ready and len(self._running) < most_at_once:
-                del self._waiting[task.name]
-                self._start(task)
+            if all(name in self.results for name in task.inputs if name in self.catalog.tasks):
+                if needed := self._job_if_needed(task):
+                    jobs.append(needed)
+                else:
+                    del self._waiting[task.name]
+        for job, key in jobs[: max(0, most_at_once - len(self._running))]:
+            if job.task.kind not in self._announced:
+                self._announced.add(job.task.kind)
+                self.say("Drawing plots" if job.task.kind == "plot" else "Running experiments")
+            self._running[self._pool().submit(job)] = job.task, key
+            del self._waiting[job.task.name]
 
-    def _start(self, task: Task) -> None:
+    def _job_if_needed(self, task: Task) -> tuple[Job, str] | None:
+        """Or else take the task's outcome from the cache or from the record."""
         sources = {name: self.sources[name] for name in task.inputs if name in self.sources}
+        entry = None
         if absent := next((source for source in sources.values() if source.absent), None):
-            self._take_from_record(task, absent)
-            return
+            try:
+                entry = self.provenance.stand_in(task, absent)
+            except Problem as problem:
+                self._fail(task, problem)
+                return None
+            if "types" in entry:
+                self._accept(task, Stored(entry["result"], entry["types"]), Used({}, []))
+                return None
         key = cache_key(
             "task",
-            task.name,
-            self.catalog.code_digest(task),
+            [task.name, self.catalog.code_digest(task), self.course.settings.seed, entry],
             [self.digests.get(name) for name in task.inputs],
             [source.key for source in sources.values()],
             [self._style, self.tools.identity] if task.kind == "plot" else None,
-            self.course.settings.seed if RNG in task.inputs else None,
-            library_versions(),
         )
-        if (value := self.cache.get(key)) is not None:
-            self._accept(task, value)
-        else:
-            self._running[self._submit(task, sources)] = task, key
-
-    def _submit(self, task: Task, sources: dict[str, datasets.Source]) -> futures.Future[Any]:
-        import multiprocessing
-
-        from deckproof.compute import worker
-
-        if task.kind not in self._announced:
-            self._announced.add(task.kind)
-            self.say("Drawing plots" if task.kind == "plot" else "Running experiments")
-        if not self._pool:
-            os.environ["PYTHONHASHSEED"] = "0"  # so that a set of names always has one order
-            context = multiprocessing.get_context("spawn")
-            self._pool = futures.ProcessPoolExecutor(self._workers, context, worker.start)
-        inputs = [self.catalog.tasks[name] for name in task.inputs if name in self.results]
-        modules = {n: m for t in [task, *inputs] for n, m in self.catalog.code(t).items()}
-        values = {t.name: (t, self.results[t.name].value) for t in inputs}
-        root, seed = self.course.root, self.course.settings.seed
-        job = worker.Job(
-            root, task, modules, seed, sources, values, self._style, self.tools.plot_fonts
+        value, used = self.cache.get(key) or (None, None)
+        if used and self.provenance.still_holds(used):
+            self._accept(task, value, used)
+            return None
+        results = {name: self.results[name].stored for name in task.inputs if name in self.results}
+        job = Job(
+            root=self.course.root,
+            task=task,
+            seed=self.course.settings.seed,
+            cache_folder=self.cache.folder,
+            sources={} if entry else sources,
+            results=results,
+            style=self._style,
+            fonts=self.tools.plot_fonts,
+            old_result=entry and entry["result"],
         )
-        return self._pool.submit(worker.run, job)
+        return job, key
+
+    def _pool(self) -> "Processes":
+        if not self._processes:
+            from deckproof.compute.processes import Processes
+
+            tasks = self._waiting.values()
+            modules = [module for task in tasks for module in self.catalog.code(task).values()]
+            preload = {
+                name for m in modules for name in m.imports if f"{name}.".startswith(PRELOADED)
+            }
+            if any(task.kind == "plot" for task in tasks):
+                preload.add("deckproof.compute.drawing")
+            self._processes = Processes(WORKERS, ["deckproof.compute.worker", *sorted(preload)])
+        return self._processes
 
     def _finish_one(self) -> None:
-        future = next(futures.as_completed(self._running))
+        while not (
+            done := futures.wait(self._running, QUIET_SECONDS, futures.FIRST_COMPLETED).done
+        ):
+            times = self._pool().seconds_so_far().items()
+            if names := ", ".join(f"{name} ({seconds:.0f} s)" for name, seconds in times):
+                self.say(f"Still running: {names}")
+        future = done.pop()
         task, key = self._running.pop(future)
         try:
-            value = future.result()
-        except futures.BrokenExecutor:
-            names = ", ".join(sorted([task.name, *(t.name for t, _ in self._running.values())]))
-            raise Problem(
-                f"Python crashed or ran out of memory while running one of: {names}.", task.place
-            ) from None
+            outcome = future.result()
         except Problem as problem:
-            if task.kind == "experiment":
-                raise
-            self._frames[task.name] = problem  # it matters only if a slide shows the plot
+            self._fail(task, problem)
         else:
-            self.cache.put(key, value)
-            self._accept(task, value)
+            used = self.provenance.used_by(task, outcome.notes)
+            self._accept(task, outcome.value, used)
+            self.cache.put(key, (outcome.value, used))
 
-    def _accept(self, task: Task, value: Any, recorded: bool = False) -> None:
+    def _fail(self, task: Task, problem: Problem) -> None:
+        if task.kind == "experiment":
+            raise problem
+        self._frames[task.name] = problem  # it matters only if a slide shows the plot
+
+    def _accept(self, task: Task, value: Any, used: Used) -> None:
+        self.provenance.used[task.name] = used
         if task.kind == "plot":
             self._frames[task.name] = value
         else:
-            self.results[task.name] = Result(task.name, self._origin(task), value, recorded)
+            self.results[task.name] = self.provenance.result(task, value)
             self.digests[task.name] = digest(value)
-
-    def _origin(self, task: Task) -> dict[str, Any]:
-        inputs: dict[str, object] = {}
-        for name in task.inputs:
-            if name == RNG:
-                inputs[name] = self.course.settings.seed
-            elif name in self.sources:
-                inputs[name] = self.sources[name].fingerprint
-            else:
-                inputs[name] = digest(self.results[name].origin)[:16]
-        return {"code": self.catalog.code_digest(task)[:16], "inputs": inputs}
-
-    def _take_from_record(self, task: Task, source: datasets.Source) -> None:
-        entry = record.read(self.course.root, task.name)
-        if (fault := record.fault(entry, self._origin(task))) or entry is None:
-            raise Problem(
-                f"`{task.name}` needs the raw data, because {record.file_of(task.name)} {fault}, "
-                f"and {source.absent}. {source.advice}",
-                task.place,
-            )
-        self._accept(task, entry["result"], recorded=True)

@@ -1,111 +1,99 @@
 """Run one experiment or plot. This is the only place where a course's Python runs."""
 
-import dataclasses
 import importlib
-import multiprocessing
+import json
 import os
-import signal
 import sys
-import threading
 import traceback
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_type_hints
 
-from deckproof.compute import datasets, isolation, results
-from deckproof.compute.catalog import RNG, Module, Task
+import numpy as np
+from joblib.externals.loky import reusable_executor
+
+from deckproof.cache import Cache
+from deckproof.compute import datasets
+from deckproof.compute.catalog import PACKAGE, RNG
+from deckproof.compute.job import Job, Outcome, generator_seed
+from deckproof.compute.migration import from_format_1
+from deckproof.compute.parallel import Setting, carry_over
+from deckproof.compute.restore import decode
+from deckproof.compute.results import encode
+from deckproof.compute.watching import Watcher, is_installed
 from deckproof.errors import Place, Problem
-from deckproof.files import digest
-
-_tables: dict[str, Any] = {}
 
 
-@dataclass(frozen=True)
-class Job:
-    root: Path
-    task: Task
-    modules: dict[str, Module]
-    seed: int
-    sources: dict[str, datasets.Source]
-    results: dict[str, tuple[Task, Any]]
-    style: str
-    fonts: list[Path]
-
-
-def start() -> None:
-    """Prepare a worker: one numeric thread each, and no life after the build's own process."""
-    for library in ("OMP", "OPENBLAS", "MKL"):
-        os.environ[f"{library}_NUM_THREADS"] = "1"
-    os.environ["MPLBACKEND"] = "svg"
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.addaudithook(isolation.refuse_stray_reads)
-
-    def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=follow_parent, daemon=True).start()
-
-
-def generator_seed(course_seed: int, name: str) -> list[int]:
-    """Each experiment has a stream of its own, so a new experiment moves no old number."""
-    return [course_seed, int(digest(name)[:8], 16)]
-
-
-def run(job: Job) -> Any:
-    os.chdir(job.root)
-    for source in job.sources.values():
-        if source.key not in _tables:
-            _tables[source.key] = datasets.load(source)
+def run(job: Job, environment: dict[str, str], log: Path) -> Outcome | Problem:
+    root = job.root.resolve()
+    os.chdir(root)
+    os.environ.clear()
+    os.environ.update(environment, PYTHONDONTWRITEBYTECODE="1")
+    # The course is imported from its own folder, whatever other course the path may hold.
+    others = [p for p in sys.path if is_installed(p + os.sep) or not Path(p, PACKAGE).is_dir()]
+    sys.path[:] = [str(root), *others]
     try:
-        if job.task.kind == "experiment":
-            with isolation.isolated(job.modules, job.root):
-                return _experiment(job)
+        arguments = {
+            name: datasets.load(source, Cache(job.cache_folder))
+            for name, source in job.sources.items()
+        }
+        if job.task.kind == "plot":
+            from deckproof.compute import drawing
+
+            drawing.set_style(job.style, job.fonts)
+        setting = Setting(root, log, job.seed, job.task.name, os.getpid())
+        watcher, randomness = setting.enter()
+        carry_over(setting)
+        with randomness.seeded(job.task.name):
+            value, declares_reads = _call(job, arguments, watcher)
+        watcher.note_modules()
+    except (Exception, SystemExit) as error:
+        return _located(error, job, root)
+    finally:
+        if pool := reusable_executor._executor:  # or its tracker would report a leak
+            getattr(pool, "terminate", pool.shutdown)(kill_workers=True)
+    with watcher.unwatched():
+        notes = [json.loads(line) for line in log.read_bytes().splitlines()]
+    return Outcome(value, [note for note in notes if not (declares_reads and note[0] == "unseen")])
+
+
+def _call(job: Job, arguments: dict[str, Any], watcher: Watcher) -> tuple[Any, bool]:
+    name = job.task.name
+    function = getattr(importlib.import_module(job.task.module), name)
+    if job.old_result is not None:
+        return encode(
+            from_format_1(job.old_result, get_type_hints(function).get("return")), name
+        ), False
+    reads = getattr(function, "deckproof_reads", None)
+    with watcher.unwatched():
+        for path in reads or ():
+            watcher.path("file", path)
+    arguments |= {given: decode(stored) for given, stored in job.results.items()}
+    if RNG in job.task.inputs:
+        arguments[RNG] = np.random.default_rng(generator_seed(job.seed, name))
+    if job.task.kind == "plot":
         from deckproof.compute import drawing
 
-        with drawing.styled(job.style, job.fonts), isolation.isolated(job.modules, job.root):
-            return drawing.svg_frames(_function(job.task)(**_results(job, drawing.as_text)))
-    except (Exception, SystemExit) as error:
-        raise _located(error, job) from None
-
-
-def _function(task: Task) -> Any:
-    return getattr(importlib.import_module(task.module), task.name)
-
-
-def _result_type(task: Task) -> Any:
-    return get_type_hints(_function(task)).get("return")
-
-
-def _results(job: Job, prepare: Any = lambda value: value) -> dict[str, Any]:
-    return {
-        name: results.decode(prepare(value), _result_type(task))
-        for name, (task, value) in job.results.items()
-    }
-
-
-def _experiment(job: Job) -> Any:
-    import numpy as np
-
-    arguments = _results(job) | {name: _tables[s.key].copy() for name, s in job.sources.items()}
-    if RNG in job.task.inputs:
-        arguments[RNG] = np.random.default_rng(generator_seed(job.seed, job.task.name))
-    value = _function(job.task)(**arguments)
-    if not dataclasses.is_dataclass(value) or type(value) is not _result_type(job.task):
-        raise Problem(
-            f"`{job.task.name}` must return a dataclass, and name it as in `def "
-            f"{job.task.name}(…) -> Result:`. It returned a {type(value).__name__}."
+        drawing.keep_as_text(
+            [stored.plain for stored in job.results.values()], [arguments[n] for n in job.sources]
         )
-    return results.encode(value, job.task.name)
+        return drawing.svg_frames(function(**arguments)), reads is not None
+    if (value := function(**arguments)) is None:
+        raise Problem(f"`{name}` returns nothing. Return its results, as a dict for one.")
+    return encode(value, name), reads is not None
 
 
-def _located(error: BaseException, job: Job) -> Problem:
+def _located(error: BaseException, job: Job, root: Path) -> Problem:
     """Point at the innermost line of the course's own code."""
     if isinstance(error, Problem) and error.place:
         return error
-    files = {module.file for module in job.modules.values()}
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in files]
-    place = Place(frames[-1].filename, frames[-1].lineno or 0) if frames else job.task.place
+    lines = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError):
+        lines.append((error.filename or "", error.lineno))
+    own = [
+        Place(Path(file).relative_to(root).as_posix(), line or 0)
+        for file, line in lines
+        if Path(file).is_relative_to(root) and not is_installed(file)
+    ]
     cause = error.message if isinstance(error, Problem) else f"{type(error).__name__}: {error}"
-    return Problem(f"{cause.strip()} (in the {job.task.kind} `{job.task.name}`)", place)
+    message = f"{cause.strip()} (in the {job.task.kind} `{job.task.name}`)"
+    return Problem(message, own[-1] if own else job.task.place)

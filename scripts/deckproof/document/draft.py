@@ -7,6 +7,7 @@ from pathlib import Path
 from deckproof.cache import Cache
 from deckproof.compute.catalog import Catalog
 from deckproof.compute.datasets import Source
+from deckproof.compute.provenance import Provenance
 from deckproof.compute.record import Result
 from deckproof.compute.runner import Runner
 from deckproof.course import media
@@ -30,13 +31,15 @@ class Draft:
     tools: Tools
     sources: dict[str, Source]
     results: dict[str, Result]
+    provenance: Provenance
     topics: list[Topic]
     typed_numbers: list[Problem]
     bibliography: str
     theme: str = ""
     plans: list[Plan] = field(default_factory=list)
     decks: list[Deck] = field(default_factory=list)
-    images: dict[str, Path] = field(default_factory=dict)  # by the name that a slide gives
+    media: dict[str, str | None] = field(default_factory=dict)  # a hash of each file embedded
+    images: dict[str, str] = field(default_factory=dict)  # files, by the name that a slide gives
     plots: dict[str, bytes] = field(default_factory=dict)  # likewise
 
     @property
@@ -44,7 +47,7 @@ class Draft:
         return [slide for topic in self.topics for slide in topic.slides]
 
     def picture(self, name: str) -> bytes:
-        return self.plots.get(name) or self.images[name].read_bytes()
+        return self.plots.get(name) or (self.course.root / self.images[name]).read_bytes()
 
     @property
     def remarks(self) -> list[str]:
@@ -56,9 +59,11 @@ class Draft:
             for source in self.sources.values()
             if source.absent
         ]
-        return remarks + [
-            f"The meeting `{p.meeting.name}` {p.warning}" for p in self.plans if p.warning
-        ]
+        return (
+            remarks
+            + self.provenance.remarks
+            + [f"The meeting `{p.meeting.name}` {p.warning}" for p in self.plans if p.warning]
+        )
 
 
 def make_draft(
@@ -94,6 +99,7 @@ def make_draft(
             tools,
             runner.sources,
             runner.results,
+            runner.provenance,
             topics,
             typed,
             reader.bibliography,
@@ -115,11 +121,13 @@ def make_draft(
 def _find_media(draft: Draft, problems: list[Problem]) -> None:
     root = draft.course.root
     with noting(problems):
-        draft.theme = media.theme(root)
+        draft.theme = media.theme(root, draft.media)
     pieces = (piece for slide in draft.slides for piece in slide.for_instructor)
     for image in (image for piece in pieces for image in piece.images if not image.mark):
         with noting(problems):
-            draft.images[image.text] = media.find(root, "deck/topics", image.text, image.place)
+            draft.images[image.text] = media.find(
+                root, "deck/topics", image.text, image.place, draft.media
+            )
 
 
 def _collect_plots(draft: Draft, runner: Runner) -> None:

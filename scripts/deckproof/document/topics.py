@@ -93,6 +93,11 @@ class TopicReader:
             "topic",
             templates,
             [runner.digests[experiment] for experiment in used],
+            [
+                runner.results[n].used
+                for n in runner.catalog.upstream(sorted(words))
+                if n in runner.results
+            ],
             {task.name: [task.kind, task.inputs] for task in runner.catalog.tasks.values()},
             {dataset: spec.model_dump() for dataset, spec in self._course.datasets.items()},
             [self._macros, self._citable, sorted(self._styled), self._tools.identity],
@@ -109,8 +114,8 @@ class TopicReader:
     def _read(self, topic: Topic, templates: dict[str, str], experiments: list[str]) -> None:
         file, problems = self._course.topics[topic.name], topic.problems
         templates = templates | {file: _take_front_matter(topic, templates[file], file)}
-        helpers = Helpers(self._course, self._runner.catalog)
-        results = {name: self._runner.results[name].value for name in experiments}
+        helpers = Helpers(self._course, self._runner.catalog, self._runner.results)
+        results = {name: self._runner.results[name].stored for name in experiments}
         source = Source(
             loosened(Filler(templates, results, helpers, problems).fill(file)), templates
         )

@@ -4,6 +4,7 @@ import re
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import wraps
 from typing import Any, NamedTuple
 
 import jinja2
@@ -11,11 +12,17 @@ from jinja2.debug import rewrite_traceback_stack
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 
+from deckproof.compute.stored import Stored
 from deckproof.errors import Place, Problem, nearest
 from deckproof.template import tags
+from deckproof.template.formats import FILTERS, TEXT_FILTERS, on_text
 from deckproof.template.helpers import Helpers
 from deckproof.template.placeholders import PLACE, RESERVED, Placeholders
-from deckproof.template.values import FILTERS, TEXT_FILTERS, Value, on_text
+from deckproof.template.values import Value, raw
+
+# Jinja's filters sort text without regard to case, if they can tell that it is text.
+_ignore_case = jinja2.filters.ignore_case
+jinja2.filters.ignore_case = lambda value: _ignore_case(raw(value))
 
 
 class Line(NamedTuple):
@@ -65,7 +72,7 @@ class Filler:
     def __init__(
         self,
         templates: dict[str, str],
-        results: dict[str, Any],
+        results: dict[str, Stored],
         helpers: Helpers,
         problems: list[Problem],
     ) -> None:
@@ -83,10 +90,16 @@ class Filler:
         )
         filters = self._jinja.filters
         filters |= FILTERS | {name: on_text(filters[name]) for name in TEXT_FILTERS}
+        filters["items"] = lambda mapping: mapping.items()
         del filters["random"]
+        self._jinja.tests = {
+            name: _on_real_values(test) for name, test in self._jinja.tests.items()
+        }
         offered = (range, zip, helpers.figure, helpers.slider, helpers.claim, helpers.literal)
         self._jinja.globals = {function.__name__: function for function in offered}
-        self._jinja.globals |= {name: Value(name, raw, self._held) for name, raw in results.items()}
+        self._jinja.globals |= {
+            name: Value(name, stored, self._held) for name, stored in results.items()
+        }
         self._known = [*self._jinja.globals, *helpers.catalog.experiments]
 
     def fill(self, file: str) -> list[Line]:
@@ -138,6 +151,10 @@ class Filler:
         elif found := re.fullmatch(r"'(\w+)' is undefined", message):
             message = f"there is no experiment `{found[1]}`. {nearest(found[1], self._known)}"
         return Problem(message, places[-1] if places else Place(file))
+
+
+def _on_real_values(test: Any) -> Any:
+    return wraps(test)(lambda *given, **options: test(*map(raw, given), **options))
 
 
 def _printed(value: object) -> str:

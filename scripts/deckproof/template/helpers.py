@@ -3,7 +3,10 @@
 import re
 from collections.abc import Callable
 
+import jinja2
+
 from deckproof.compute.catalog import RNG, Catalog
+from deckproof.compute.record import Result
 from deckproof.course.folder import Course
 from deckproof.errors import Problem, nearest
 from deckproof.template.placeholders import RESERVED, Mark, Placeholders
@@ -17,7 +20,8 @@ def plot_file(name: str, frame: int) -> str:
 
 
 class Helpers:
-    def __init__(self, course: Course, catalog: Catalog) -> None:
+    def __init__(self, course: Course, catalog: Catalog, results: dict[str, Result]) -> None:
+        self._results = results
         self.course, self.catalog, self.held = course, catalog, Placeholders()
 
     def figure(self, name: str, alt: str = "") -> str:
@@ -37,7 +41,9 @@ class Helpers:
                 'alt="…") %>`, then the text for a frame, then `<% endcall %>`. It needs two '
                 "frames or more."
             )
-        keys = [isinstance(raw, dict) and raw.get("key") is True for raw in frames._raw]
+        keys = [
+            isinstance(f._stored.plain, dict) and f._stored.plain.get("key") is True for f in frames
+        ]
         if not any(keys):
             keys[0] = keys[-1] = True
         parts = [f"::: slider-label\n{label}\n:::"]
@@ -49,6 +55,8 @@ class Helpers:
 
     def claim(self, holds: Value, text: str = "", caller: Callable[[], str] | None = None) -> str:
         text = caller() if caller else text
+        if isinstance(holds, jinja2.Undefined):
+            str(holds)  # says what is misspelt
         if not isinstance(holds, Value) or not isinstance(holds._raw, bool):
             raise Problem(
                 "a claim needs a true-or-false field of a result, such as `fit.improves`."
@@ -95,4 +103,7 @@ class Helpers:
             for key, spec in self.course.datasets.items()
             if key in read
         ]
-        return "; ".join(credits) or ("Simulation" if RNG in read else "Illustration")
+        used = [note for name in read if name in self._results for note in self._results[name].used]
+        credits += {f"Data from {file}": None for kind, file, was in used if kind == "file" and was}
+        is_random = RNG in read or any(kind == "seed" for kind, _, _ in used)
+        return "; ".join(credits) or ("Simulation" if is_random else "Illustration")

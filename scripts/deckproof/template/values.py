@@ -1,190 +1,227 @@
-"""Results as a template sees them: they can be printed and looped over, but not calculated with."""
+"""Results as a template sees them: they can be printed, compared and looped over, but not
+calculated with."""
 
+import datetime as dt
 import math
-import re
-from collections.abc import Callable, Iterable, Iterator
-from decimal import ROUND_HALF_UP, Context, Decimal
-from functools import wraps
+import operator
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any, NoReturn
 
-from deckproof.compute.results import step
-from deckproof.errors import Problem, nearest
-from deckproof.template.placeholders import PLACEHOLDER, Mark, Placeholders
+import jinja2
 
-_EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
-_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+from deckproof.compute.stored import Stored, step
+from deckproof.errors import Problem, nearest
+from deckproof.template.placeholders import RESERVED, Mark, Placeholders
+
+_BY_KEY = ("dict", "dataclass", "DataFrame")  # a loop over these gives their keys
+_DATES = ("date", "datetime", "Timestamp")
+
+
+def raw(value: Any) -> Any:
+    return value._raw if isinstance(value, Value) else value
+
+
+def _comparing(compare: Callable[[Any, Any], Any]) -> Callable[["Value", object], bool]:
+    return lambda value, other: bool(compare(value._raw, raw(other)))
 
 
 class Value:
     """A result, or a part of one, that knows its own name. Fields may be called anything, so
     all of its own attributes start with an underscore."""
 
-    def __init__(self, name: str, raw: Any, held: Placeholders) -> None:
-        self._name, self._raw, self._held = name, raw, held
+    def __init__(self, name: str, stored: Stored, held: Placeholders) -> None:
+        self._name, self._stored, self._held = name, stored, held
+        self._has_parts = isinstance(stored.plain, list | dict)
 
-    def __getattr__(self, field: str) -> "Value":
+    @cached_property
+    def _entries(self) -> list[tuple["Value", "Value"]]:
+        """Each key, or position, with its part."""
+        if not self._has_parts:
+            raise Problem(f"`{self._name}` is {self._described}, so it has no fields or items.")
+        plain, entries = self._stored.plain, []
+        labels = plain if isinstance(plain, dict) else range(len(plain))
+        parts = zip(labels, self._stored.keys().parts(), self._stored.parts(), strict=True)
+        for position, (label, key, part) in enumerate(parts):
+            name = step(self._name, label, position)
+            entries.append((Value(f"{name}.key", key, self._held), Value(name, part, self._held)))
+        return entries
+
+    @cached_property
+    def _raw(self) -> Any:
+        """What tests and comparisons see. A table's columns are lists here."""
+        plain, kind = self._stored.plain, self._stored.kind
+        if kind in _BY_KEY:
+            return {key._raw: part._raw for key, part in self._entries}
+        if self._has_parts:
+            items = [part._raw for _, part in self._entries]
+            return tuple(items) if kind in ("tuple", "namedtuple") else items
+        if kind.partition(" ")[0] in _DATES:
+            return (dt.date if kind == "date" else dt.datetime).fromisoformat(plain)
+        return plain
+
+    @property
+    def _described(self) -> str:
+        kinds = {list: "a list", dict: "a group of fields", str: "text", bool: "true or false"}
+        return kinds.get(type(self._stored.plain), str(self._stored.plain))
+
+    def __getattr__(self, field: str) -> Any:
         if field.startswith(("_", "jinja_")):
             raise AttributeError(field)
-        part: Value = self[field]
-        return part
+        return self[field]
 
     def __getitem__(self, key: Any) -> Any:
-        key = key._raw if isinstance(key, Value) else key
-        if isinstance(self._raw, list) and isinstance(key, slice):
-            return list(self)[key]
-        if isinstance(self._raw, list) and isinstance(key, int):
-            if not -len(self) <= key < len(self):
-                raise Problem(f"`{self._name}` has {len(self)} items, so none at {key}.")
-            return self._part(key, key % len(self))
-        if not isinstance(self._raw, dict):
-            raise Problem(f"`{self._name}` is {_kind(self._raw)}, so it has no field `{key}`.")
-        if (key := str(key)) in self._raw:
-            return self._part(key, list(self._raw).index(key))
-        if key == "items":
-            return lambda: [(name, self[name]) for name in self]
-        raise Problem(f"`{self._name}` has no field `{key}`. {nearest(str(key), self._raw)}")
+        key, kind, plain = raw(key), self._stored.kind, self._stored.plain
+        if key == "strftime" and isinstance(self._raw, dt.date):
+            return self._strftime
+        is_position = isinstance(key, int) and kind not in (*_BY_KEY, "Series")
+        if isinstance(key, slice) or is_position:
+            return self._at(key)
+        labels = list(plain) if isinstance(plain, dict) else []
+        if isinstance(key, str) and key in labels:
+            return self._entries[labels.index(key)][1]
+        for own, part in self._entries:
+            if own == key:
+                return part
+        if str(key) in labels:
+            return self[str(key)]
+        if (offered := self._offered().get(key)) is not None:
+            return offered
+        return jinja2.StrictUndefined(
+            f"`{self._name}` has no field `{key}`. {nearest(str(key), labels)}"
+        )
 
-    def _part(self, key: str | int, position: int) -> "Value":
-        return Value(step(self._name, key, position), self._raw[key], self._held)
+    def _at(self, position: int | slice) -> Any:
+        if isinstance(position, int) and not -len(self) <= position < len(self):
+            raise Problem(f"`{self._name}` has {len(self)} items, so none at {position}.")
+        return [part for _, part in self._entries][position]
+
+    def _offered(self) -> dict[Any, Any]:
+        """The methods and attributes that only look things up."""
+        keys, parts = [key for key, _ in self._entries], [part for _, part in self._entries]
+        offered = {"items": lambda: self._entries, "keys": lambda: keys, "values": lambda: parts}
+        if self._stored.kind == "DataFrame":
+            return offered | _of_table(self) | {"columns": keys}
+        if self._stored.kind == "Series":
+            return offered | {"index": keys, "values": parts, "loc": self, "iloc": parts}
+        return offered | {"get": dict(self._entries).get}
 
     def __len__(self) -> int:
-        if not isinstance(self._raw, list | dict):
-            raise Problem(f"`{self._name}` is {_kind(self._raw)}, not a list.")
-        return len(self._raw)
+        return len(self._stored.rows().plain if self._stored.kind == "DataFrame" else self._entries)
 
     def __iter__(self) -> Iterator["Value"]:
-        if isinstance(self._raw, dict):
-            keys = enumerate(self._raw)
-            return (Value(f"{step(self._name, key, i)}.key", key, self._held) for i, key in keys)
-        return (self._part(index, index) for index in range(len(self)))
+        return (key if self._stored.kind in _BY_KEY else part for key, part in self._entries)
+
+    def __reversed__(self) -> Iterator["Value"]:
+        return reversed(list(iter(self)))
+
+    def __contains__(self, item: object) -> bool:
+        if self._stored.kind == "Series":
+            return any(key == item for key, _ in self._entries)
+        return raw(item) in self._raw
 
     def __bool__(self) -> bool:
-        return bool(self._raw)
+        return bool(self._stored.plain)
+
+    def __hash__(self) -> int:
+        return hash(self._raw)
 
     def __str__(self) -> str:
-        if isinstance(self._raw, str):
-            return self._print(self._raw)
-        if isinstance(_number(self), float):
+        if isinstance(self._stored.plain, str):
+            return self._print(self._stored.plain)
+        if isinstance(number := self._number(), float):
             raise Problem(
                 f"`{self._name}` is a float, so say how to write it: `| fixed(2)`, `| pct`, `| "
                 "sig(2)` or `| sci`."
             )
-        return fixed(self, 0)
-
-    def _print(self, text: str) -> str:
-        is_number = any(character.isnumeric() for character in text)
-        return self._held.hold(Mark("number" if is_number else "text", text, self._name, self._raw))
-
-    def _calculate(self, *_: object) -> NoReturn:
-        raise Problem(
-            f"a template cannot calculate with `{self._name}` or compare it. Compute that in the "
-            "experiment, and quote the new field. To round it, use `| fixed(2)`."
-        )
-
-    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __pow__ = __rpow__ = _calculate
-    __truediv__ = __rtruediv__ = __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = _calculate
-    __neg__ = __pos__ = __abs__ = __round__ = __int__ = __float__ = __index__ = _calculate
-    __le__ = __gt__ = __ge__ = __call__ = _calculate
-
-    def _text(self) -> str:
-        """Text may be compared and sorted, as no number follows from that."""
-        return self._raw if isinstance(self._raw, str) else self._calculate()
-
-    def __eq__(self, other: object) -> bool:
-        return self._text() == (other._text() if isinstance(other, Value) else other)
-
-    def __lt__(self, other: "Value") -> bool:
-        return self._text() < other._text()
+        return self._print(f"{number:,}".replace("-", "−"))
 
     def __repr__(self) -> str:
         return str(self)
 
+    def _number(self) -> int | float:
+        plain = self._stored.plain
+        if type(plain) is int or (type(plain) is float and math.isfinite(plain)):
+            return plain
+        hint = f" {nearest('', plain)}" if isinstance(plain, dict) else ""
+        raise Problem(f"`{self._name}` is {self._described}, not a number that can be shown.{hint}")
 
-def _kind(raw: object) -> str:
-    kinds = {list: "a list", dict: "a group of fields", str: "text", bool: "true or false"}
-    return kinds.get(type(raw), str(raw))
+    def _strftime(self, pattern: str) -> str:
+        if any(map(str.isdigit, pattern)):
+            raise Problem("the format of a date cannot hold a digit of its own.")
+        return self._print(self._raw.strftime(pattern))
 
+    def _print(self, text: str) -> str:
+        if RESERVED.search(text):
+            raise Problem(f"`{self._name}` holds a character that is not text.")
+        kind: Any = "number" if any(map(str.isnumeric, text)) else "text"
+        return self._held.hold(Mark(kind, text, self._name, self._stored.plain))
 
-def _number(value: object) -> int | float:
-    if not isinstance(value, Value):
-        raise Problem(f"only a result can be given a format, and `{value}` is not one.")
-    raw = value._raw
-    if isinstance(raw, bool) or not isinstance(raw, int | float) or not math.isfinite(raw):
-        hint = f" {nearest('', raw)}" if isinstance(raw, dict) else ""
-        raise Problem(f"`{value._name}` is {_kind(raw)}, not a number that can be shown.{hint}")
-    return raw
+    def _calculate(self, *_: object) -> NoReturn:
+        raise Problem(
+            f"a template cannot calculate with `{self._name}`. Compute that in the experiment, and "
+            "quote the new field. To round it, use `| fixed(2)`."
+        )
 
-
-def _written(number: Decimal, places: int) -> str:
-    """Fixed digits, halves rounded away from zero, a true minus sign and no negative zero."""
-    rounded = number.quantize(Decimal(1).scaleb(-places), context=_EXACT)
-    return f"{rounded.copy_abs() if rounded.is_zero() else rounded:,f}".replace("-", "−")
-
-
-def _significant(value: Value, digits: int) -> Decimal:
-    return Context(prec=digits, rounding=ROUND_HALF_UP).create_decimal(repr(_number(value)))
-
-
-def fixed(value: Value, places: int = 2) -> str:
-    return _shifted(value, places)
-
-
-def pct(value: Value, places: int = 1) -> str:
-    return _shifted(value, places, power=2, unit="%")
-
-
-def points(value: Value, places: int = 1) -> str:
-    """A difference of two shares, in percentage points."""
-    return _shifted(value, places, power=2)
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __pow__ = __rpow__ = _calculate
+    __truediv__ = __rtruediv__ = __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = _calculate
+    __neg__ = __pos__ = __abs__ = __round__ = __int__ = __float__ = __index__ = __call__ = (
+        _calculate
+    )
+    __eq__, __lt__, __le__ = map(_comparing, (operator.eq, operator.lt, operator.le))
+    __gt__, __ge__ = map(_comparing, (operator.gt, operator.ge))
 
 
-def _shifted(value: Value, places: int, power: int = 0, unit: str = "") -> str:
-    text = _written(Decimal(repr(_number(value))).scaleb(power, _EXACT), places)
-    return value._print(text + unit)
+class _Row(Value):
+    """One row of a table. Its cells keep the names that they have in their columns."""
+
+    def __init__(self, table: Value, position: int, kind: str) -> None:
+        cells = [(key, column._entries[position][1]) for key, column in table._entries]
+        plain = {
+            label: cell._stored.plain
+            for label, (_, cell) in zip(table._stored.plain, cells, strict=True)
+        }
+        super().__init__(table._name, Stored(plain, {"type": kind}), table._held)
+        self._entries = cells
 
 
-def sig(value: Value, digits: int = 2) -> str:
-    number = _significant(value, digits)
-    return value._print(_written(number, digits - 1 - (number.adjusted() if number else 0)))
+class _Rows:
+    """`table.loc` or `table.iloc`, which take a row, or a row and a column."""
+
+    def __init__(self, table: Value, labels: list[Value] | None) -> None:
+        self._table, self._labels = table, labels
+
+    def __getitem__(self, key: Any) -> Any:
+        if self._labels is None:
+            rows = [_Row(self._table, position, "Series") for position in range(len(self._table))]
+            return rows[raw(key[0])].iloc[raw(key[1])] if isinstance(key, tuple) else rows[raw(key)]
+        for position, label in enumerate(self._labels):
+            if label == key or label._stored.plain == key:
+                return _Row(self._table, position, "Series")
+        if isinstance(key, tuple):
+            return self[key[0]][key[1]]
+        raise Problem(f"`{self._table._name}` has no row `{raw(key)}`.")
 
 
-def sci(value: Value, digits: int = 2) -> str:
-    number = _significant(value, digits)
-    power = number.adjusted() if number else 0
-    mantissa = _written(number.scaleb(-power), digits - 1)
-    return value._print(f"{mantissa} × 10{str(power).translate(_SUPERSCRIPT)}")
+def _of_table(table: Value) -> dict[str, Any]:
+    labels = list(Value(f"{table._name}.index", table._stored.rows(), table._held))
+    positions = range(len(labels))
 
+    def itertuples(index: bool = True) -> list[Value]:
+        rows: list[Value] = [_Row(table, position, "namedtuple") for position in positions]
+        for row, label in zip(rows, labels, strict=True) if index else ():
+            row._entries.insert(0, (Value("", Stored("Index"), table._held), label))
+            row._stored = Stored(
+                {"Index": label._stored.plain, **row._stored.plain}, row._stored.types
+            )
+        return rows
 
-def plain(value: Value) -> str:
-    """All of a number's digits and no commas: for a year, or a setting such as 0.25."""
-    number = _EXACT.plus(Decimal(repr(_number(value))).normalize(_EXACT))
-    return value._print(f"{number:f}".replace("-", "−"))
-
-
-def series(items: Iterable[object], last: str = "and") -> str:
-    *most, final = [str(item) for item in items] or [""]
-    return f"{', '.join(most)} {last} {final}" if most else final
-
-
-def on_text(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Let one of Jinja's text filters reach a result's words. It would pass over a token."""
-
-    @wraps(function)
-    def filtered(*arguments: Any, **options: Any) -> Any:
-        at = int(hasattr(function, "jinja_pass_arg"))
-        before, value, after = arguments[:at], arguments[at], arguments[at + 1 :]
-        if isinstance(value, Value) and isinstance(value._raw, str):
-            text = function(*before, value._raw, *after, **options)
-            if re.findall(r"\d+", text) == re.findall(r"\d+", value._raw):
-                return Value(value._name, text, value._held)
-        elif not PLACEHOLDER.search(str(value)):
-            return function(*arguments, **options)
-        raise Problem("a text filter cannot change a number, or text that holds a result.")
-
-    return filtered
-
-
-TEXT_FILTERS = ("capitalize", "lower", "replace", "title", "truncate", "upper")
-FILTERS: dict[str, Callable[..., str]] = {
-    function.__name__: function for function in (fixed, pct, points, sig, sci, plain, series)
-}
+    return {
+        "index": labels,
+        "loc": _Rows(table, labels),
+        "iloc": _Rows(table, None),
+        "iterrows": lambda: [
+            (labels[position], _Row(table, position, "Series")) for position in positions
+        ],
+        "itertuples": itertuples,
+    }

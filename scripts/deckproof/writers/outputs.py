@@ -14,7 +14,7 @@ from deckproof.document.decks import Deck
 from deckproof.document.draft import Draft
 from deckproof.document.pieces import Piece
 from deckproof.errors import Say
-from deckproof.files import digest, file_digest
+from deckproof.files import digest
 from deckproof.tools import quarto
 from deckproof.writers.deck import instructor_deck, origins, student_deck
 from deckproof.writers.folder import BuildFolder, Output
@@ -22,7 +22,7 @@ from deckproof.writers.index import front_page, student_index
 from deckproof.writers.pacing import pacing
 from deckproof.writers.qmd import quarto_source
 from deckproof.writers.renderer import Renderer
-from deckproof.writers.review import review_page
+from deckproof.writers.review import review_page, reviewed
 
 NO_ANSWERS = "public-"  # starts the key of a student deck that holds none
 
@@ -46,7 +46,7 @@ def render_ahead(draft: Draft, say: Say) -> None:
 class Outputs:
     def __init__(self, draft: Draft, say: Say) -> None:
         self._draft, self._renderer = draft, Renderer(draft, say)
-        self._pictures = {name: file_digest(path) for name, path in draft.images.items()}
+        self._pictures = {name: draft.media[file] for name, file in draft.images.items()}
         self._pictures |= {name: sha256(svg).hexdigest() for name, svg in draft.plots.items()}
         support = quarto.support_files(draft.bibliography)
         beside = draft.plots | {name: text.encode() for name, text in support.items()}
@@ -91,6 +91,10 @@ class Outputs:
         key = cache_key(
             "course",
             [renderer.key, self._pictures, draft.course.settings.model_dump()],
+            [
+                [draft.provenance.own_notes(t), draft.provenance.versions(t)]
+                for t in reviewed(draft)
+            ],
             [topic.key for topic in draft.topics],
             {module.file: module.source for module in draft.catalog.modules.values()},
             [(source.fingerprint, source.absent) for source in draft.sources.values()],

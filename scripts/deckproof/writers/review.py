@@ -1,8 +1,9 @@
 """The review page: slide by slide, each number, claim, literal and figure beside its code."""
 
 from deckproof.cache import Cache, cache_key
-from deckproof.compute.catalog import RNG
-from deckproof.compute.worker import generator_seed
+from deckproof.compute.catalog import RNG, Task
+from deckproof.compute.inputs import Input
+from deckproof.compute.job import generator_seed
 from deckproof.course.media import data_uri
 from deckproof.document.draft import Draft
 from deckproof.document.passages import passages
@@ -12,16 +13,18 @@ from deckproof.writers.frame import Frame
 from deckproof.writers.pages import render_page
 
 
+def reviewed(draft: Draft) -> list[Task]:
+    """Every experiment, and the plots that slides show."""
+    plots = {figure.attributes["data-plot"]: None for s in draft.slides for figure in s.plots}
+    return [draft.catalog.tasks[name] for name in [*draft.catalog.experiments, *plots]]
+
+
 def review_page(draft: Draft, frame: Frame) -> bytes:
     def pictures(figure: Node) -> list[tuple[str, str]]:
         images = (node for node in walk([figure]) if node.kind == "Image")
         return [(data_uri(i.text, draft.picture(i.text)), alt_text(i)) for i in images]
 
-    catalog, seed = draft.catalog, draft.course.settings.seed
-    plots = {
-        figure.attributes["data-plot"]: None for slide in draft.slides for figure in slide.plots
-    }
-    tasks = [catalog.tasks[name] for name in [*catalog.experiments, *plots]]
+    catalog, seed, tasks = draft.catalog, draft.course.settings.seed, reviewed(draft)
     code = {task.name: [m for m in catalog.code(task).values() if m.source] for task in tasks}
     modules = sorted({(module.file, module.source) for own in code.values() for module in own})
     return render_page(
@@ -32,6 +35,7 @@ def review_page(draft: Draft, frame: Frame) -> bytes:
         passages=passages,
         pictures=pictures,
         tasks=tasks,
+        Input=Input,
         code=code,
         seeds={task.name: generator_seed(seed, task.name) for task in tasks if RNG in task.inputs},
         listings={file: _listing(file, source, draft.cache) for file, source in modules},

@@ -1,0 +1,84 @@
+"""Carry a task's watcher and seed into its pools of processes, joblib's included."""
+
+import multiprocessing
+import multiprocessing.pool
+import os
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from joblib._parallel_backends import LokyBackend
+
+from deckproof.compute.randomness import Randomness, randomness
+from deckproof.compute.watching import Watcher, watcher
+
+
+@dataclass
+class Setting:
+    root: Path
+    log: Path
+    course_seed: int
+    task: str
+    process: int
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        """On arrival in another process, before the function and its modules are loaded."""
+        vars(self).update(fields)
+        self.enter()
+
+    def enter(self) -> tuple[Watcher, Randomness]:
+        watching = watcher(self.root, self.log)
+        return watching, randomness(self.course_seed, watching)
+
+
+@dataclass
+class _Call:
+    """Each has a seed of its own, so it does not matter which process takes it."""
+
+    setting: Setting
+    number: object
+    function: Callable[..., Any]
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        if os.getpid() == self.setting.process:  # a pool of threads
+            return self.function(*arguments, **options)
+        watching, random = self.setting.enter()
+        try:
+            with random.seeded(self.setting.task, self.number):
+                return self.function(*arguments, **options)
+        finally:
+            watching.note_modules()
+
+
+def carry_over(setting: Setting) -> None:
+    numbers = count()
+
+    def carrying(owner: Any, name: str) -> None:
+        submit = getattr(owner, name)
+
+        def submitted(pool: Any, func: Any, *arguments: Any, **options: Any) -> Any:
+            return submit(pool, _Call(setting, next(numbers), func), *arguments, **options)
+
+        setattr(owner, name, submitted)
+
+    pool: Any = multiprocessing.pool.Pool
+    for owner, name in [
+        (LokyBackend, "submit"),
+        (ProcessPoolExecutor, "submit"),
+        (pool, "apply_async"),
+    ]:
+        carrying(owner, name)
+    chunks = pool._guarded_task_generation
+
+    def carried_chunks(*arguments: Any) -> Any:
+        number = next(numbers)
+        for job, index, function, *rest in chunks(*arguments):
+            yield job, index, _Call(setting, [number, index], function), *rest
+
+    pool._guarded_task_generation = carried_chunks
+    LokyBackend.compute_batch_size = lambda _: 1  # its own choice goes by the clock
+    if "fork" in multiprocessing.get_all_start_methods():
+        multiprocessing.set_start_method("fork", force=True)
