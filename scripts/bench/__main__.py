@@ -20,7 +20,7 @@ from bench.courses import REPOSITORY, TOPIC, TOPIC_FILE
 from bench.measure import Cost, in_turn, running, timed
 from bench.peer import LECTURE, write_peer
 from deckproof.cache import FOLDER, Cache
-from deckproof.compute import datasets
+from deckproof.compute.data import datasets
 from deckproof.course.folder import Course
 from deckproof.tools.browser import OFFLINE, find_browser
 from deckproof.tools.install import find_tools

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from deckproof.commands.new import new
-from deckproof.compute.datasets import path_of
+from deckproof.compute.data.datasets import path_of
 from deckproof.course.folder import Course
 from deckproof.course.paths import DATASETS, SETTINGS
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from deckproof.cache import FOLDER, Cache
 from deckproof.compute.catalog import RNG, Catalog
-from deckproof.compute.datasets import path_of
+from deckproof.compute.data.datasets import path_of
 from deckproof.compute.job import generator_seed
 from deckproof.course.folder import Course
 
@@ -23,7 +23,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from IPython.display import Markdown
-from deckproof.compute import drawing
+from deckproof.compute.worker import drawing
 from deckproof.tools.install import find_tools
 
 drawing.set_style(Path("figures/style.mplstyle").read_text(), find_tools(print).plot_fonts)

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from deckproof.compute import record
-from deckproof.compute.stored import Stored
+from deckproof.compute.results import record
+from deckproof.compute.results.stored import Stored
 from support import REPOSITORY, SETTINGS, TOPIC, Course
 
 
@@ -241,7 +241,7 @@ def test_an_image_behind_a_linked_folder_is_watched(course, tmp_path):
 def test_an_edit_anywhere_in_the_engine_reuses_nothing(course, tmp_path):
     engine = Course(shutil.copytree(REPOSITORY / "scripts", tmp_path / "scripts"))
     engine.edit(
-        "deckproof/compute/stored.py", 'return f"{name}.{word}"', 'return f"{name}._{word}"'
+        "deckproof/compute/results/stored.py", 'return f"{name}.{word}"', 'return f"{name}._{word}"'
     )
     assert course.run("build", PYTHONPATH=str(engine.root)).returncode == 0
     assert "stats._grams" in course.numbers()

@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from deckproof.commands.verify import verify
-from deckproof.compute import download
+from deckproof.compute.data import download
 from deckproof.errors import Problem
 
 RAW = "data/raw/pets.csv"

@@ -17,9 +17,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as npst
 
-from deckproof.compute.restore import decode
-from deckproof.compute.results import encode
-from deckproof.compute.stored import Stored, readable
+from deckproof.compute.results.decode import decode
+from deckproof.compute.results.encode import encode
+from deckproof.compute.results.stored import Stored, readable
 from deckproof.errors import Problem
 from deckproof.writers.dom import words
 

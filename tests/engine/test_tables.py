@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deckproof.compute.fingerprint import fingerprint
-from deckproof.compute.tables import read_table
+from deckproof.compute.data.fingerprint import fingerprint
+from deckproof.compute.data.tables import read_table
 from deckproof.course.settings import Dataset
 from deckproof.errors import Problem
 
@@ -200,7 +200,7 @@ def test_a_fingerprint_of_the_first_release_still_fits(read, content, pinned):
 
 def test_a_large_table_is_fingerprinted_quickly_unless_it_was_pinned_otherwise(monkeypatch):
     small = fingerprint(TABLE)
-    monkeypatch.setattr("deckproof.compute.fingerprint.LARGE_CELLS", 1)
+    monkeypatch.setattr("deckproof.compute.data.fingerprint.LARGE_CELLS", 1)
     assert fingerprint(TABLE, small) == small
     edited = [TABLE, TABLE.assign(size=[1.5, 2.5]), TABLE.assign(count=[3, 4]), TABLE[::-1]]
     assert len({small, *map(fingerprint, edited)}) == 5

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deckproof.compute.stored import Stored
+from deckproof.compute.results.stored import Stored
 from deckproof.template import formats, values
 from deckproof.template.placeholders import Placeholders
 from deckproof.writers.dom import words

@@ -10,12 +10,13 @@ import numpy as np
 import pytest
 
 from deckproof.cache import Cache
-from deckproof.compute import datasets, record
 from deckproof.compute.catalog import Catalog
+from deckproof.compute.data import datasets
+from deckproof.compute.data.tables import read_table
 from deckproof.compute.job import generator_seed
-from deckproof.compute.restore import decode
-from deckproof.compute.stored import Stored
-from deckproof.compute.tables import read_table
+from deckproof.compute.results import record
+from deckproof.compute.results.decode import decode
+from deckproof.compute.results.stored import Stored
 from deckproof.course.folder import Course
 from support import REPOSITORY
 

@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from deckproof.cache import Cache
-from deckproof.compute import datasets
+from deckproof.compute.data import datasets
 from deckproof.errors import Problem
 from lab import BANK_FILE, SPEC, bank, need_data
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
-from deckproof.compute.results import encode
-from deckproof.compute.stored import differences
+from deckproof.compute.results.encode import encode
+from deckproof.compute.results.stored import differences
 from lab import CATALOG, COURSE, bank, result, run
 
 OTHER_SEEDS = [COURSE.settings.seed + step for step in range(1, 6)]

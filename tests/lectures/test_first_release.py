@@ -7,7 +7,7 @@ import tarfile
 
 import pytest
 
-from deckproof.compute.stored import differences
+from deckproof.compute.results.stored import differences
 from deckproof.files import digest
 from lab import BANK_FILE, need_data
 from support import REPOSITORY, Course

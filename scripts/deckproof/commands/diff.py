@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from deckproof.cache import FOLDER, Cache
-from deckproof.compute import record
-from deckproof.compute.stored import ABSENT, differences
+from deckproof.compute.results import record
+from deckproof.compute.results.stored import ABSENT, differences
 from deckproof.course.paths import RECORD
 from deckproof.document.draft import Draft, make_draft
 from deckproof.document.tree import marks

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from deckproof.cache import FOLDER, Cache
 from deckproof.commands.unchanged import Finished, sources_key
-from deckproof.compute import record
 from deckproof.compute.inputs import Input, state
+from deckproof.compute.results import record
 from deckproof.course.folder import Course, require_course
 from deckproof.course.paths import FRONT, RECORD, REVIEW, STUDENT_INDEX, DeckFiles
 from deckproof.document.draft import make_draft
@@ -25,7 +26,8 @@ def building(
     require_course(root)
     with locked(root, say) as folder:
         try:
-            build = Build(folder, say, only, keep_edited)
+            build = Build(folder, say, only)
+            build.write(keep_edited)
         except Problem:
             if folder.made:
                 say("Stopped. The files in build/ are still those of the last good build.")
@@ -34,38 +36,39 @@ def building(
 
 
 class Build:
-    def __init__(self, folder: BuildFolder, say: Say, only: str | None, keep_edited: bool) -> None:
+    def __init__(self, folder: BuildFolder, say: Say, only: str | None) -> None:
+        self.folder, self._say, self._only = folder, say, only
         root, cache = folder.root, Cache(folder.root / FOLDER)
-        sources = sources_key(root, only)
+        self._sources = sources_key(root, only)
         whole: Finished | None = cache.get(sources_key(root, None)) if only else None
-        rest_is_current = not only or bool(whole and whole.still_stands(root))
+        self._rest_is_current = not only or bool(whole and whole.still_stands(root))
         decks = [only, *_with_withdrawn_answers(folder)] if only else None
+        self.draft = make_draft(root, cache, say, decks, meanwhile=partial(render_ahead, say=say))
+        self.outputs = Outputs(self.draft, say)
 
-        draft = make_draft(
-            root, cache, say, decks, meanwhile=lambda draft: render_ahead(draft, say)
-        )
-        self.folder, self.draft, self.outputs = folder, draft, Outputs(draft, say)
+    def write(self, keep_edited: bool) -> None:
+        folder, root, draft, only = self.folder, self.folder.root, self.draft, self._only
         extras = self.outputs.current_extras(folder)
         outputs = self.outputs.of_decks | ({} if only else self.outputs.of_course(extras))
-
         others = set(folder.made) - {*outputs, *extras}
         stale = self._stale_among(others) if only else others
-        edited = {n for n, o in outputs.items() if keep_edited and folder.was_made(n, o.key)}
-        results = {
-            name: Output.of(text) for name, text in record.updates(root, draft.results).items()
-        }
-        folder.write({n: o for n, o in outputs.items() if n not in edited} | results, remove=stale)
-        if printed := sorted(name for name in stale if name.endswith(".pdf")):
-            say(f"Deleted {', '.join(printed)}, made from older decks. `pdf` prints them anew.")
+
+        due = {n: o for n, o in outputs.items() if not (keep_edited and folder.was_made(n, o.key))}
+        due |= {name: Output.of(text) for name, text in record.updates(root, draft.results).items()}
+        folder.write(due, remove=stale)
+        if printed := ", ".join(sorted(name for name in stale if name.endswith(".pdf"))):
+            self._say(f"Deleted {printed}, made from older decks. `pdf` prints them anew.")
         if not only:
             for name in record.orphans(root, draft.catalog.experiments):
                 (root / name).unlink()
-            cache.prune()
+            draft.cache.prune()
 
-        remarks = draft.remarks + ([] if rest_is_current else self._left_behind(others - stale))
-        self.finished = Finished(self._inputs(), folder.made, [*outputs, *extras], remarks)
-        if sources_key(root, only) == sources:  # or else something was saved in mid-build
-            cache.put(sources, self.finished)
+        left = [] if self._rest_is_current else self._left_behind(others - stale)
+        self.finished = Finished(
+            self._inputs(), folder.made, [*outputs, *extras], draft.remarks + left
+        )
+        if sources_key(root, only) == self._sources:  # or else something was saved in mid-build
+            draft.cache.put(self._sources, self.finished)
 
     def _inputs(self) -> set[tuple[Input, str | None]]:
         draft, root = self.draft, self.folder.root

@@ -5,19 +5,18 @@ import tempfile
 from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any
 
-from deckproof.cache import FOLDER, Cache
+from deckproof.cache import Cache
+from deckproof.commands import causes
 from deckproof.commands.contrast import contrast
-from deckproof.commands.unchanged import Finished, sources_key
-from deckproof.compute import datasets, record
-from deckproof.compute.inputs import Input
-from deckproof.compute.runner import Runner
-from deckproof.compute.stored import differences
+from deckproof.compute.data import datasets
+from deckproof.compute.results import record
+from deckproof.compute.results.stored import differences
 from deckproof.course.folder import Course
-from deckproof.course.paths import NUMBERS, RECORD
+from deckproof.course.paths import NUMBERS
 from deckproof.document.draft import Draft, make_draft
 from deckproof.document.passages import passages
+from deckproof.document.tree import marks
 from deckproof.errors import Problem, Say, counted
 from deckproof.writers.folder import BuildFolder
 from deckproof.writers.outputs import Outputs, numbers, render_ahead
@@ -41,58 +40,15 @@ def verify(root: Path, say: Say) -> str:
         for name, output in fresh.items():
             if name != NUMBERS:
                 mismatches += (f"{name}: {text}" for text in contrast(root / name, output.make()))
-    for name in sorted({*folder.made, *_student_files(root)} - {*fresh, *extras}):
-        if (root / name).exists():
-            why = (
-                "is left from an older build"
-                if name in folder.made
-                else "was not made by the build"
-            )
-            mismatches.append(f"{name} {why}")
+    others = dict.fromkeys(_student_files(root), "was not made by the build")
+    others |= {
+        name: "is left from an older build" for name in folder.made if (root / name).exists()
+    }
+    mismatches += (f"{name} {others[name]}" for name in sorted(set(others) - {*fresh, *extras}))
     if mismatches:
         count = counted(len(mismatches), "mismatch", "es")
-        raise Problem("\n".join([f"not verified: {count}. {_cause(root)}", *mismatches]))
+        raise Problem("\n".join([f"not verified: {count}. {causes.of_build(root)}", *mismatches]))
     return _counts(draft)
-
-
-def _cause(root: Path) -> str:
-    done: Finished | None = Cache(root / FOLDER).get(sources_key(root, None))
-    if not done:
-        return "The course has not been built since its sources last changed."
-    changed = [
-        e for e in done.changed_inputs(root) if e.kind != "unseen" and not e.name.startswith(RECORD)
-    ]
-    return (
-        f"Changed since the last build: {', '.join(map(str, changed))}."
-        if changed
-        else "Its sources are as they were at the last build."
-    )
-
-
-def _unexplained(draft: Draft, name: str, entry: dict[str, Any]) -> str:
-    """Why an experiment gave other values from the same code and inputs."""
-    result = draft.results[name]
-    was = entry.get("packages", {})
-    if moved := [
-        f"{p} {was[p]}, not {now}" for p, now in result.packages.items() if was.get(p, now) != now
-    ]:
-        return f"came from another library version: {'; '.join(moved)}"
-    with (
-        tempfile.TemporaryDirectory(prefix="deckproof-") as scratch,
-        Runner(
-            draft.course, draft.catalog, Cache(Path(scratch)), draft.tools, lambda _: None
-        ) as runner,
-    ):
-        runner.compute([name])
-    if any(differences(result.value, runner.results[name].value, name)):
-        return "cannot be repeated: look for randomness that no seed reaches, such as the clock"
-    if unknown := [
-        str(Input(kind, own)) for kind, own, was in result.used if was == record.UNKNOWN
-    ]:
-        return (
-            f"may have come from another input, which the record cannot hold: {', '.join(unknown)}"
-        )
-    return "repeats here, so it came from another processor, or a library behind those it imports"
 
 
 def _student_files(root: Path) -> Iterator[str]:
@@ -105,9 +61,7 @@ def _counts(draft: Draft) -> str:
     """Of the topics: a meeting repeats their slides, and was compared as well."""
     marked = [passage for slide in draft.slides for passage in passages(slide)]
     counts = [
-        counted(
-            sum(len(p.numbers) for slide in draft.slides for p in slide.for_instructor), "number"
-        ),
+        counted(sum(len(marks(slide.nodes, "number")) for slide in draft.slides), "number"),
         counted(sum(len(passage.claims) for passage in marked), "claim"),
         counted(sum(len(slide.plots) for slide in draft.slides), "figure"),
         counted(sum(len(passage.literals) for passage in marked), "literal"),
@@ -126,12 +80,7 @@ def _in_record(draft: Draft) -> Iterator[str]:
         moved = list(differences(entry["result"], result.value, name)) if entry else []
         fault = record.fault(entry, result.origin, result.used)
         if entry and moved and not fault:
-            after = [
-                f"`{given}`" for given in draft.catalog.tasks[name].inputs if given in differing
-            ]
-            fault = (
-                f"follows from {', '.join(after)}" if after else _unexplained(draft, name, entry)
-            )
+            fault = causes.of_result(draft, name, entry, differing)
         if fault:
             yield f"{file} {fault}"
         differing |= {name} if moved else set()

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from deckproof.compute.catalog import Task
-from deckproof.compute.datasets import Source
-from deckproof.compute.stored import Stored
+from deckproof.compute.data.datasets import Source
+from deckproof.compute.results.stored import Stored
 from deckproof.files import digest
 
 

@@ -79,7 +79,7 @@ def _start_method(preload: list[str]) -> str:
 
     if not _server_packages:
         _server_packages.append(installed())
-        forkserver.set_forkserver_preload([*preload, "deckproof.compute.preloaded"])
+        forkserver.set_forkserver_preload([*preload, "deckproof.compute.worker.preloaded"])
         resource_tracker.ensure_running()
         # The server inherits this mask, so Ctrl-C cannot break into its imports.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
@@ -100,9 +100,9 @@ def _in_process(job: Job, environment: dict[str, str], folder: Path) -> None:
     if hasattr(os, "setsid"):
         os.setsid()
     threading.Thread(target=_follow_parent, daemon=True).start()
-    from deckproof.compute import worker
+    from deckproof.compute.worker.run import run
 
-    (folder / "part").write_bytes(pickle.dumps(worker.run(job, environment, folder / "used")))
+    (folder / "part").write_bytes(pickle.dumps(run(job, environment, folder / "used")))
     (folder / "part").replace(folder / "outcome")
     for stream in (sys.stdout, sys.stderr):
         stream.flush()

@@ -5,12 +5,13 @@ from functools import cached_property
 from typing import Any
 
 from deckproof.cache import Cache
-from deckproof.compute import packages, record
+from deckproof.compute import packages
 from deckproof.compute.catalog import RNG, Catalog, Task
-from deckproof.compute.datasets import Source
+from deckproof.compute.data.datasets import Source
 from deckproof.compute.inputs import Input, Used, state
-from deckproof.compute.record import Result
-from deckproof.compute.stored import Stored
+from deckproof.compute.results import record
+from deckproof.compute.results.record import Result
+from deckproof.compute.results.stored import Stored
 from deckproof.course.folder import Course
 from deckproof.errors import Problem
 from deckproof.files import MEGABYTE, digest
@@ -31,9 +32,7 @@ class Provenance:
         self._root, self._seed = course.root, course.settings.seed
         self._catalog, self._cache, self._sources, self._results = catalog, cache, sources, results
         self._states: dict[Input, str | None] = {}
-        self._entries: dict[
-            str, dict[str, Any]
-        ] = {}  # of the experiments that the record stands in for
+        self._entries: dict[str, Any] = {}  # where the record stands in for an experiment
         self.used: dict[str, Used] = {}
         self.large: dict[str, int] = {}
 
@@ -114,19 +113,12 @@ class Provenance:
         ]
         notes = {digest(note): note for note in [*self.own_notes(task), *inherited]}
         used = sorted(notes.values(), key=str)
-        result = Result(
-            task.name,
-            self._origin(task),
-            stored,
-            used,
-            self.versions(task),
-            task.name in self._entries,
-        )
         if (size := len(json.dumps(stored))) > MAX_BYTES:
             raise Problem(f"`{task.name}` {too_large(size)}", task.place)
         if size > LARGE_BYTES:
             self.large[task.name] = size
-        return result
+        origin, is_recorded = self._origin(task), task.name in self._entries
+        return Result(task.name, origin, stored, used, self.versions(task), is_recorded)
 
     def _origin(self, task: Task) -> dict[str, Any]:
         inputs: dict[str, object] = {}

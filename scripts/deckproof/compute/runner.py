@@ -6,13 +6,13 @@ from concurrent import futures
 from typing import TYPE_CHECKING, Any, Self
 
 from deckproof.cache import Cache, cache_key
-from deckproof.compute import datasets
 from deckproof.compute.catalog import Catalog, Task
+from deckproof.compute.data import datasets
 from deckproof.compute.inputs import Used
 from deckproof.compute.job import Job, Outcome
 from deckproof.compute.provenance import Provenance
-from deckproof.compute.record import Result
-from deckproof.compute.stored import Stored
+from deckproof.compute.results.record import Result
+from deckproof.compute.results.stored import Stored
 from deckproof.course.folder import Course
 from deckproof.course.paths import STYLE
 from deckproof.errors import Problem, Say
@@ -152,8 +152,8 @@ class Runner:
                 name for m in modules for name in m.imports if f"{name}.".startswith(PRELOADED)
             }
             if any(task.kind == "plot" for task in tasks):
-                preload.add("deckproof.compute.drawing")
-            self._processes = Processes(WORKERS, ["deckproof.compute.worker", *sorted(preload)])
+                preload.add("deckproof.compute.worker.drawing")
+            self._processes = Processes(WORKERS, ["deckproof.compute.worker.run", *sorted(preload)])
         return self._processes
 
     def _finish_one(self) -> None:

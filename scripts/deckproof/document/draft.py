@@ -1,18 +1,13 @@
 """The stages from a course's folder to its decks in memory. They write only to the cache."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from deckproof.cache import Cache
 from deckproof.compute.catalog import Catalog
-from deckproof.compute.datasets import Source
-from deckproof.compute.provenance import Provenance
-from deckproof.compute.record import Result
 from deckproof.compute.runner import Runner
 from deckproof.course import media
 from deckproof.course.folder import Course
-from deckproof.document import numerals
 from deckproof.document.decks import Deck, meeting_deck, topic_deck
 from deckproof.document.meetings import Plan, plan_meetings
 from deckproof.document.slides import Slide
@@ -20,27 +15,22 @@ from deckproof.document.topics import Topic, TopicReader
 from deckproof.document.tree import marks
 from deckproof.errors import Problem, Say, nearest, noting, stop_on
 from deckproof.template.helpers import plot_file
-from deckproof.tools.install import Tools, find_tools
+from deckproof.tools.install import find_tools
 
 
-@dataclass
 class Draft:
-    course: Course
-    catalog: Catalog
-    cache: Cache
-    tools: Tools
-    sources: dict[str, Source]
-    results: dict[str, Result]
-    provenance: Provenance
-    topics: list[Topic]
-    typed_numbers: list[Problem]
-    bibliography: str
-    theme: str = ""
-    plans: list[Plan] = field(default_factory=list)
-    decks: list[Deck] = field(default_factory=list)
-    media: dict[str, str | None] = field(default_factory=dict)  # a hash of each file embedded
-    images: dict[str, str] = field(default_factory=dict)  # files, by the name that a slide gives
-    plots: dict[str, bytes] = field(default_factory=dict)  # likewise
+    def __init__(self, runner: Runner, topics: list[Topic], bibliography: str) -> None:
+        self.course, self.catalog = runner.course, runner.catalog
+        self.cache, self.tools = runner.cache, runner.tools
+        self.sources, self.results = runner.sources, runner.results
+        self.provenance = runner.provenance
+        self.topics, self.bibliography, self.theme = topics, bibliography, ""
+        self.typed_numbers = [problem for topic in topics for problem in topic.typed_numbers]
+        self.plans: list[Plan] = []
+        self.decks: list[Deck] = []
+        self.media: dict[str, str | None] = {}  # a hash of each file that is embedded
+        self.images: dict[str, str] = {}  # their files, by the name that a slide gives
+        self.plots: dict[str, bytes] = {}  # likewise
 
     @property
     def slides(self) -> list[Slide]:
@@ -59,11 +49,9 @@ class Draft:
             for source in self.sources.values()
             if source.absent
         ]
-        return (
-            remarks
-            + self.provenance.remarks
-            + [f"The meeting `{p.meeting.name}` {p.warning}" for p in self.plans if p.warning]
-        )
+        remarks += self.provenance.remarks
+        remarks += (f"The meeting `{p.meeting.name}` {p.warning}" for p in self.plans if p.warning)
+        return remarks
 
 
 def make_draft(
@@ -83,32 +71,16 @@ def make_draft(
     has_meetings = not set(wanted) <= set(course.topics)
     with Runner(course, catalog, cache, tools, say) as runner:
         reader = TopicReader(runner)
-        topics = reader.read(
-            list(course.topics) if has_meetings else wanted, [] if only else catalog.experiments
-        )
-        typed = reader.typed_numbers + [p for topic in topics for p in topic.typed_numbers]
-        problems = reader.problems + [p for topic in topics for p in topic.problems]
-        for index, meeting in enumerate(course.settings.meetings):
-            typed += numerals.typed_in_title(
-                meeting.title, course.settings_file.place("meetings", index, "title")
-            )
-        draft = Draft(
-            course,
-            catalog,
-            cache,
-            tools,
-            runner.sources,
-            runner.results,
-            runner.provenance,
-            topics,
-            typed,
-            reader.bibliography,
-        )
+        names = list(course.topics) if has_meetings else wanted
+        topics = reader.read(names, also=[] if only else catalog.experiments)
+        draft = Draft(runner, topics, reader.bibliography)
+        draft.typed_numbers += reader.typed_numbers
+        problems = reader.problems + [problem for topic in topics for problem in topic.problems]
         _find_media(draft, problems)
         if has_meetings and all(topic.slides for topic in topics):
             with noting(problems):
                 draft.plans = plan_meetings(course, topics)
-        stop_on(problems if allow_typed else typed + problems)
+        stop_on(problems if allow_typed else draft.typed_numbers + problems)
         decks = [topic_deck(course, topic) for topic in topics]
         decks += [meeting_deck(course, plan) for plan in draft.plans]
         draft.decks = [deck for deck in decks if deck.name in wanted]

@@ -1,7 +1,7 @@
 """Where each node was typed.
 
 Pandoc's Markdown reader keeps no positions, but it keeps the order of the words. So the tree's
-words are followed through the source. This only ever decides what line a message names.
+words are followed through the source. No slide depends on this: only the checks do.
 """
 
 import math

@@ -59,6 +59,9 @@ class TopicReader:
         )
         self._styled = slips.styled_in(read_source(root, THEME, ""))
         self.typed_numbers = list(numerals.typed_in_macros(macros))
+        for index, meeting in enumerate(self._course.settings.meetings):
+            place = self._course.settings_file.place("meetings", index, "title")
+            self.typed_numbers += numerals.typed_in_title(meeting.title, place)
         self.bibliography = bibliography
         self.problems: list[Problem] = []
 

@@ -12,7 +12,7 @@ from jinja2.debug import rewrite_traceback_stack
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 
-from deckproof.compute.stored import Stored
+from deckproof.compute.results.stored import Stored
 from deckproof.errors import Place, Problem, nearest
 from deckproof.template import tags
 from deckproof.template.formats import FILTERS, TEXT_FILTERS, on_text

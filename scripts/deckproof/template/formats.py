@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import wraps
 from typing import Any
 
-from deckproof.compute.stored import Stored
+from deckproof.compute.results.stored import Stored
 from deckproof.errors import Problem
 from deckproof.template.placeholders import PLACEHOLDER
 from deckproof.template.values import Value

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import jinja2
 
 from deckproof.compute.catalog import RNG, Catalog
-from deckproof.compute.record import Result
+from deckproof.compute.results.record import Result
 from deckproof.course.folder import Course
 from deckproof.errors import Problem, nearest
 from deckproof.template.placeholders import RESERVED, Mark, Placeholders

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import jinja2
 
-from deckproof.compute.stored import Stored, step
+from deckproof.compute.results.stored import Stored, step
 from deckproof.errors import Problem, nearest
 from deckproof.template.placeholders import RESERVED, Mark, Placeholders
 

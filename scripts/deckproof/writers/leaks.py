@@ -19,23 +19,23 @@ def refuse_leaks(section: str, slide: Slide, released: bool, course: list[Slide]
     account for is held against the private text of the whole course."""
     hidden = {"notes"} if released else audience.PRIVATE
     public = _words(
-        " ".join(text for private, text in audience.texts(slide.nodes, hidden) if not private)
+        " ".join(t for private, t in audience.texts(slide.nodes, hidden) if not private)
     )
     shown = select(html.fromstring(re.sub(f"{SLOT}\\w+{SLOT}", " ", section)), _TEXT)
     for text in (str(text) for text in shown if _words(str(text)).strip() not in public):
-        for other in course:
-            for private, run in audience.texts(other.nodes, audience.PRIVATE):
-                words = _words(run)
-                if (
-                    private
-                    and words.strip() not in public
-                    and (words in _words(text) or _words(text) in words)
-                ):
-                    raise Problem(
-                        f"private text of this slide would reach students on the slide "
-                        f"`{slide.id}`: “{' '.join(text.split())[:80]}”. Nothing was published.",
-                        other.place,
-                    )
+        for other in (other for other in course if _is_private_in(other, _words(text), public)):
+            raise Problem(
+                f"private text of this slide would reach students on the slide `{slide.id}`: "
+                f"“{' '.join(text.split())[:80]}”. Nothing was published.",
+                other.place,
+            )
+
+
+def _is_private_in(slide: Slide, words: str, public: str) -> bool:
+    runs = (
+        _words(run) for private, run in audience.texts(slide.nodes, audience.PRIVATE) if private
+    )
+    return any(run in words or words in run for run in runs if run.strip() not in public)
 
 
 def _words(text: str) -> str:

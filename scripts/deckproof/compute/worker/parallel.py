@@ -6,14 +6,23 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from joblib._parallel_backends import LokyBackend
 
-from deckproof.compute.randomness import Randomness, randomness
-from deckproof.compute.watching import Watcher, watcher
+from deckproof.compute.worker.imports import Imports
+from deckproof.compute.worker.randomness import Randomness
+from deckproof.compute.worker.watching import Watcher
+
+
+@cache
+def _hooks(root: Path, log: Path, course_seed: int) -> tuple[Watcher, Imports, Randomness]:
+    """Once for each process. A forked child carries on with its parent's."""
+    watcher = Watcher(root, log)
+    return watcher, Imports(watcher), Randomness(course_seed, watcher)
 
 
 @dataclass
@@ -29,9 +38,8 @@ class Setting:
         vars(self).update(fields)
         self.enter()
 
-    def enter(self) -> tuple[Watcher, Randomness]:
-        watching = watcher(self.root, self.log)
-        return watching, randomness(self.course_seed, watching)
+    def enter(self) -> tuple[Watcher, Imports, Randomness]:
+        return _hooks(self.root, self.log, self.course_seed)
 
 
 @dataclass
@@ -45,12 +53,12 @@ class _Call:
     def __call__(self, *arguments: Any, **options: Any) -> Any:
         if os.getpid() == self.setting.process:  # a pool of threads
             return self.function(*arguments, **options)
-        watching, random = self.setting.enter()
+        _, imports, randomness = self.setting.enter()
         try:
-            with random.seeded(self.setting.task, self.number):
+            with randomness.seeded(self.setting.task, self.number):
                 return self.function(*arguments, **options)
         finally:
-            watching.note_modules()
+            imports.note_packages()
 
 
 def carry_over(setting: Setting) -> None:

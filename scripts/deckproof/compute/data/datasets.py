@@ -87,7 +87,7 @@ def _fetch(spec: Dataset, path: Path, say: Say) -> str:
     """Download the file. Returns why that could not be done, or nothing."""
     if os.environ.get("DECKPROOF_OFFLINE", "0") not in ("", "0"):
         return "DECKPROOF_OFFLINE forbids a download"
-    from deckproof.compute.download import download
+    from deckproof.compute.data.download import download
 
     say(f"Downloading {spec.url}")
     try:
@@ -98,7 +98,7 @@ def _fetch(spec: Dataset, path: Path, say: Say) -> str:
 
 
 def _read(path: Path, spec: Dataset, shown: str) -> tuple["pd.DataFrame", str]:
-    from deckproof.compute.tables import read_table
+    from deckproof.compute.data.tables import read_table
 
     where = f"The right file is {spec.file} from {spec.url}." if spec.url else ""
     try:

@@ -15,14 +15,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from deckproof.compute.columns import GROUPED_BY_DOTS, Unclear, typed
+from deckproof.compute.data.columns import GROUPED_BY_DOTS, Unclear, typed
+from deckproof.compute.data.totals import first_summary_row
 from deckproof.course.paths import DATASETS
 from deckproof.course.settings import Dataset
 from deckproof.errors import Place, Problem, nearest
 
 SAMPLE_ROWS = 200
-TOTAL = re.compile(r"((grand |sub-?)?totals?|sum)\b.{0,20}", re.I)
-SUMMARY = re.compile(rf"{TOTAL.pattern}|(average|avg|mean|median)\b.{{0,20}}", re.I)
 VALUE = re.compile(r"(?!(19|20)\d\d$)-?[\d.,]+")  # a year may well name a column
 
 
@@ -40,7 +39,12 @@ def read_delimited(content: bytes, spec: Dataset, shown: str) -> tuple[pd.DataFr
         for name in (name for name in getattr(spec, key) if name not in file.names):
             message = f"`{key}:` in {DATASETS} names no column `{name}`."
             raise file.problem(f"{message} {nearest(name, file.names)}", 0)
-    _refuse_summary_rows(parsed, texts, file)
+    if (index := first_summary_row(parsed, texts)) is not None:
+        raise file.problem(
+            "this row is a total or an average, not a case. Delete it, or set "
+            f"`skip_last: {spec.skip_last + len(parsed) - index}` in {DATASETS}.",
+            file.line_of(index),
+        )
     try:
         tables = typed(parsed, texts, spec, file.separator, file.is_from_r)
     except Unclear as error:
@@ -112,11 +116,8 @@ class _File:
         fullest = self._sample[filled.index(max(filled))]
         odd = [n for n, name in enumerate(self.names) if (n and not name) or name in self.names[:n]]
         is_short = max(filled) > len(self.names) or self._is_ragged(self._sample[1])
-        if (
-            (odd or is_short)
-            and fullest is not header
-            and not any(map(VALUE.fullmatch, fullest.cells))
-        ):
+        has_names = fullest is not header and not any(map(VALUE.fullmatch, fullest.cells))
+        if (odd or is_short) and has_names:
             raise self.problem(
                 f"this looks like a title above the header on line {fullest.line}. If so, set "
                 f"`skip_rows: {fullest.position}` in {DATASETS}.",
@@ -171,31 +172,11 @@ class _File:
         except pd.errors.ParserError:
             self._refuse_ragged_rows()
             raise
-        fractions = {
-            name
-            for name, column in parsed.select_dtypes("float").items()
-            if (column > np.floor(column)).any()
-        }
-        dotted = [
-            cell
-            for row in self._sample[1:]
-            for cell in row.cells
-            if re.fullmatch(r"-?\d+\.\d+", cell)
-        ]
-        if (
-            spec.missing
-            or parsed.isna().all(axis=1).any()
-            or (all(map(GROUPED_BY_DOTS.fullmatch, dotted)) and self.separator != ",")
-        ):
-            fractions = set()
-        others = [
-            name for name in self.names if name not in fractions or name in spec.text + spec.percent
-        ]
+        others = self._in_doubt(parsed)
         texts = self._read(usecols=others, dtype="str", na_filter=False) if others else parsed[[]]
         is_case = parsed.notna().any(axis=1) | (texts != "").any(axis=1)
-        if parsed[self.names[-1]][is_case].isna().any() or parsed.iloc[
-            :, len(self.names) :
-        ].notna().any(axis=None):
+        last, beyond = parsed[self.names[-1]], parsed.drop(columns=self.names)
+        if last[is_case].isna().any() or beyond.notna().any(axis=None):
             self._refuse_ragged_rows()
         kept = np.flatnonzero(is_case)[: int(is_case.sum()) - spec.skip_last]
         if len(kept) < len(parsed):
@@ -207,32 +188,16 @@ class _File:
                 )
         return parsed[self.names].set_axis(self.names, axis=1), texts
 
-
-def _refuse_summary_rows(parsed: pd.DataFrame, texts: pd.DataFrame, file: _File) -> None:
-    """One of the last rows that is labelled as a total or an average, and looks like one."""
-    for index in range(max(1, len(parsed) - 5), len(parsed)):
-        for name, label in texts.iloc[index].items():
-            if SUMMARY.fullmatch(label.strip()) and (texts[name] == label).sum() == 1:
-                is_total = name == file.names[0] and label.lower().rstrip(" :s") in (
-                    "total",
-                    "grand total",
-                    "sum",
-                )
-                if is_total or _adds_up(parsed, index):
-                    raise file.problem(
-                        "this row is a total or an average, not a case. Delete it, or set "
-                        f"`skip_last: {len(parsed) - index}` in {DATASETS}.",
-                        file.line_of(index),
-                    )
-
-
-def _adds_up(parsed: pd.DataFrame, index: int) -> bool:
-    numbers = parsed.iloc[: index + 1].apply(pd.to_numeric, errors="coerce").astype(float)
-    row, above = numbers.iloc[-1].dropna(), numbers.iloc[:-1]
-    summaries = above.agg(["sum", "mean", "median"])[row.index]
-    is_summary = np.isclose(summaries, row, rtol=0.005).any(axis=0)
-    has_gaps = parsed.iloc[index].isna() & parsed.iloc[:index].notna().all()
-    return bool(has_gaps.any() or (len(row) and is_summary.mean() >= 0.5))
+    def _in_doubt(self, parsed: pd.DataFrame) -> list[str]:
+        """The columns whose text has to be looked at: as a rule, all but those of fractions."""
+        spec, cells = self._spec, (cell for row in self._sample[1:] for cell in row.cells)
+        dotted = (cell for cell in cells if re.fullmatch(r"-?\d+\.\d+", cell))
+        dots_may_group = self.separator != "," and all(map(GROUPED_BY_DOTS.fullmatch, dotted))
+        if spec.missing or dots_may_group or parsed.isna().all(axis=1).any():
+            return self.names
+        floats = parsed.select_dtypes("float").items()
+        fractions = {name for name, column in floats if (column > np.floor(column)).any()}
+        return [n for n in self.names if n not in fractions - {*spec.text, *spec.percent}]
 
 
 def _with_row_names(table: pd.DataFrame) -> pd.DataFrame:

@@ -12,14 +12,14 @@ import numpy as np
 from joblib.externals.loky import reusable_executor
 
 from deckproof.cache import Cache
-from deckproof.compute import datasets
 from deckproof.compute.catalog import PACKAGE, RNG
+from deckproof.compute.data import datasets
 from deckproof.compute.job import Job, Outcome, generator_seed
-from deckproof.compute.migration import from_format_1
-from deckproof.compute.parallel import Setting, carry_over
-from deckproof.compute.restore import decode
-from deckproof.compute.results import encode
-from deckproof.compute.watching import Watcher, is_installed
+from deckproof.compute.results.decode import decode
+from deckproof.compute.results.encode import encode
+from deckproof.compute.results.migration import from_format_1
+from deckproof.compute.worker.asker import is_installed
+from deckproof.compute.worker.parallel import Setting, carry_over
 from deckproof.errors import Place, Problem
 
 
@@ -37,49 +37,45 @@ def run(job: Job, environment: dict[str, str], log: Path) -> Outcome | Problem:
             for name, source in job.sources.items()
         }
         if job.task.kind == "plot":
-            from deckproof.compute import drawing
+            from deckproof.compute.worker import drawing
 
             drawing.set_style(job.style, job.fonts)
         setting = Setting(root, log, job.seed, job.task.name, os.getpid())
-        watcher, randomness = setting.enter()
+        watcher, imports, randomness = setting.enter()
         carry_over(setting)
         with randomness.seeded(job.task.name):
-            value, declares_reads = _call(job, arguments, watcher)
-        watcher.note_modules()
+            function = getattr(importlib.import_module(job.task.module), job.task.name)
+            reads = getattr(function, "deckproof_reads", None)
+            for path in reads or ():
+                watcher.path("file", path)
+            value = _call(function, job, arguments)
+        imports.note_packages()
     except (Exception, SystemExit) as error:
         return _located(error, job, root)
     finally:
         if pool := reusable_executor._executor:  # or its tracker would report a leak
             getattr(pool, "terminate", pool.shutdown)(kill_workers=True)
-    with watcher.unwatched():
+    with watcher.paused():
         notes = [json.loads(line) for line in log.read_bytes().splitlines()]
-    return Outcome(value, [note for note in notes if not (declares_reads and note[0] == "unseen")])
+    return Outcome(value, [note for note in notes if reads is None or note[0] != "unseen"])
 
 
-def _call(job: Job, arguments: dict[str, Any], watcher: Watcher) -> tuple[Any, bool]:
+def _call(function: Any, job: Job, arguments: dict[str, Any]) -> Any:
     name = job.task.name
-    function = getattr(importlib.import_module(job.task.module), name)
     if job.old_result is not None:
-        return encode(
-            from_format_1(job.old_result, get_type_hints(function).get("return")), name
-        ), False
-    reads = getattr(function, "deckproof_reads", None)
-    with watcher.unwatched():
-        for path in reads or ():
-            watcher.path("file", path)
+        return encode(from_format_1(job.old_result, get_type_hints(function).get("return")), name)
+    tables = list(arguments.values())
     arguments |= {given: decode(stored) for given, stored in job.results.items()}
     if RNG in job.task.inputs:
         arguments[RNG] = np.random.default_rng(generator_seed(job.seed, name))
     if job.task.kind == "plot":
-        from deckproof.compute import drawing
+        from deckproof.compute.worker import drawing
 
-        drawing.keep_as_text(
-            [stored.plain for stored in job.results.values()], [arguments[n] for n in job.sources]
-        )
-        return drawing.svg_frames(function(**arguments)), reads is not None
+        drawing.keep_as_text([stored.plain for stored in job.results.values()], tables)
+        return drawing.svg_frames(function(**arguments))
     if (value := function(**arguments)) is None:
-        raise Problem(f"`{name}` returns nothing. Return its results, as a dict for one.")
-    return encode(value, name), reads is not None
+        raise Problem(f"`{name}` returns nothing. Return its results, in a dict for one.")
+    return encode(value, name)
 
 
 def _located(error: BaseException, job: Job, root: Path) -> Problem:

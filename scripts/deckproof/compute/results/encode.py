@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from deckproof.compute.restore import decode
-from deckproof.compute.stored import Stored
+from deckproof.compute.results.decode import decode
+from deckproof.compute.results.stored import Stored
 from deckproof.errors import Problem
 
 MAX_VALUES = 1_000_000

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from deckproof.compute.inputs import Input, state
-from deckproof.compute.stored import Stored, differences, readable
+from deckproof.compute.results.stored import Stored, differences, readable
 from deckproof.course.paths import RECORD
 from deckproof.errors import Place, Problem
 from deckproof.files import digest

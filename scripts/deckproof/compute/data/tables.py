@@ -10,8 +10,8 @@ from typing import Any
 
 import pandas as pd
 
-from deckproof.compute.delimited import read_delimited
-from deckproof.compute.fingerprint import fingerprint
+from deckproof.compute.data.delimited import read_delimited
+from deckproof.compute.data.fingerprint import fingerprint
 from deckproof.course.paths import DATASETS
 from deckproof.course.settings import Dataset
 from deckproof.errors import Place, Problem, nearest

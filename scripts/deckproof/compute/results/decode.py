@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pandas as pd
 
-from deckproof.compute.stored import Stored
+from deckproof.compute.results.stored import Stored
 
 
 def decode(stored: Stored) -> Any:

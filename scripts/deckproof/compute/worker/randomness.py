@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache
 from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any
@@ -14,7 +13,8 @@ from typing import Any
 import numpy as np
 
 from deckproof.compute.inputs import Input
-from deckproof.compute.watching import Watcher, is_installed
+from deckproof.compute.worker.asker import is_installed
+from deckproof.compute.worker.watching import Watcher
 from deckproof.files import digest
 
 
@@ -23,11 +23,6 @@ class _Scope:
     seed: object
     generators: Counter[str] = field(default_factory=Counter)  # made with no seed, by module
     is_own: bool = False  # whether the course's code has set a seed itself
-
-
-@cache
-def randomness(course_seed: int, watcher: Watcher) -> "Randomness":
-    return Randomness(course_seed, watcher)
 
 
 class Randomness:

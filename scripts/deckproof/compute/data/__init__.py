@@ -1,0 +1,1 @@
+"""Data sets: finding, downloading and reading their files."""

@@ -1,0 +1,1 @@
+"""Results as JSON, and the committed record of them."""

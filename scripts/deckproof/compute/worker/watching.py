@@ -1,0 +1,153 @@
+"""Note the files, folders and variables that the running task uses.
+
+The hooks stay for good, as its process runs nothing else. Each note is a line in a log, which the
+task's own child processes write to as well.
+"""
+
+import json
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from deckproof.compute.inputs import SHELL_VARIABLES, Input, state
+from deckproof.compute.worker.asker import Asker, is_installed
+
+_UNSEEN = {
+    "subprocess.Popen": "starts a program",
+    "os.system": "starts a program",
+    "os.posix_spawn": "starts a program",
+    "os.spawn": "starts a program",
+    "socket.connect": "uses the network",
+    "ctypes.dlopen": "loads a C library",
+}
+
+
+class Watcher:
+    def __init__(self, root: Path, log: Path) -> None:
+        self._root, self._log = root, os.open(log, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+        self._noted: set[tuple[Input, bool]] = set()
+        self._made: set[Path] = set()  # what the task itself wrote is no input
+        self._thread = threading.local()
+        self._events: dict[str, Callable[..., None]] = {
+            "open": self._opened,
+            "os.listdir": self._listed,
+            "os.scandir": self._listed,
+            "os.rename": self._moved,
+            "tempfile.mkdtemp": self._wrote,
+            "sqlite3.connect": self._connected,
+        }
+        sys.addaudithook(self._audit)
+        # Python raises no audit event for these.
+        for name in ("stat", "lstat", "access"):
+            self._before(os, name, self._looked_for)
+        self._before(type(os.environ), "__getitem__", self._variable)
+        self._before(type(os.environ), "__iter__", self._variable)
+        self._before(pd, "read_parquet", lambda path, *_, **__: self.path("file", path))
+
+    def note(self, used: Input, named: bool = True, known_state: str | None = None) -> None:
+        """A file is hashed before it is read, so an edit in mid-task cannot pass for seen."""
+        if (used, named) not in self._noted:
+            self._noted.add((used, named))
+            with self.paused():
+                now = known_state or state(used, self._root)
+            os.write(self._log, json.dumps([*used, now, named]).encode() + b"\n")
+
+    def path(self, kind: str, given: Any, named: bool = True) -> None:
+        if not isinstance(given, str | bytes | os.PathLike):
+            return
+        with self.paused():
+            typed = os.path.expanduser(os.fsdecode(given))
+        path = Path(os.path.abspath(typed))
+        is_systems = str(path).startswith(("/proc/", "/sys/", "/dev/"))
+        if is_systems or is_installed(f"{path}{os.sep}") or self._made & {path, *path.parents}:
+            return
+        is_inside, asker = path.is_relative_to(self._root), Asker.now()
+        if asker.is_machinery if is_inside else asker.is_upkeep:
+            return
+        if is_inside and os.path.isabs(typed):
+            self.note(Input("location"), named=False)
+        self.note(Input(kind, self.name_of(typed)), named)
+
+    def name_of(self, given: str) -> str:
+        """Relative to the course, unless it lies outside and was given in full."""
+        path = Path(os.path.abspath(given))
+        if os.path.isabs(given) and not path.is_relative_to(self._root):
+            return path.as_posix()
+        return Path(os.path.relpath(path, self._root)).as_posix()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        before, self._thread.is_paused = self.is_paused, True
+        try:
+            yield
+        finally:
+            self._thread.is_paused = before
+
+    @property
+    def is_paused(self) -> bool:
+        return getattr(self._thread, "is_paused", False)
+
+    def _before(self, owner: Any, name: str, hook: Callable[..., None]) -> None:
+        original = getattr(owner, name)
+
+        @wraps(original)
+        def watched(*arguments: Any, **options: Any) -> Any:
+            if not self.is_paused:
+                with self.paused():
+                    hook(*arguments, **options)
+            return original(*arguments, **options)
+
+        setattr(owner, name, watched)
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event in self._events and not self.is_paused and not isinstance(arguments[0], int):
+            with self.paused():
+                self._events[event](*arguments)
+        elif event in _UNSEEN and not Asker.now().is_upkeep:
+            self.note(Input("unseen", _UNSEEN[event]))
+
+    def _opened(self, path: Any, _: object, flags: int) -> None:
+        if flags & (os.O_TRUNC | os.O_EXCL):
+            self._wrote(path)
+        elif not flags & os.O_WRONLY and not os.path.isdir(path):
+            self.path("file", path)
+
+    def _wrote(self, path: Any) -> None:
+        self._made.add(Path(os.path.abspath(os.fsdecode(path))))
+
+    def _moved(self, old: Any, new: Any, *_: object) -> None:
+        self.path("file", old)
+        self._wrote(new)
+
+    def _listed(self, folder: Any) -> None:
+        self.path("folder", folder or ".")
+
+    def _connected(self, address: Any) -> None:
+        database = os.fsdecode(address).removeprefix("file:").partition("?")[0]
+        if database not in ("", ":memory:"):
+            self.path("file", database)
+            self.path("file", f"{database}-wal", named=False)
+
+    def _looked_for(self, path: Any, *_: object, **options: Any) -> None:
+        if options.get("dir_fd") is None and not isinstance(path, int):
+            if not os.path.isdir(path):
+                self.path("path", path)
+            elif not Asker.now().module:
+                self.path("path", path, named=False)
+
+    def _variable(self, _: object, key: str | bytes | None = None) -> None:
+        """With no key, the whole environment is being gone through."""
+        if (asker := Asker.now()).is_upkeep:
+            return
+        is_copying = (Input("environment"), not asker.module) in self._noted
+        if key is None:
+            self.note(Input("environment"), named=not asker.module)
+        elif not (is_copying and key in SHELL_VARIABLES):
+            self.note(Input("variable", os.fsdecode(key)), named=not (asker.module or is_copying))
