@@ -31,6 +31,13 @@ from support import SCRATCH, TOPIC
         ("+---+----+\n| a | b  |\n+===+====+\n| c | d  |\n| e | 45 |\n+---+----+", "45"),
         ("增长率为45。", "45"),
         ("It costs USD500.", "500"),
+        ("```\nscore 99.9999\n```", "99.9999"),
+        ("We use 10-fold validation.", "10"),
+        ("An 80:20 split.", "80"),
+        ("In May 12% did.", "12%"),
+        ("$\\frac{1}{1647}$", "1647"),
+        ("$3 \\times 10^{5}$", "3"),
+        ('[A 7]{.literal reason="toy"} and 45', "45"),
         ("Only 1 was left.", "1"),
         ("With k=5 it works.", "5"),
         ("It is 10x faster.", "10"),
@@ -83,6 +90,38 @@ k = 25
 """
     )
     assert len(slide.findall(".//li")) == 3
+
+
+def test_dates_times_and_formulas_are_no_results(course):
+    text = (
+        "HW 3 on §5.3 is due Jan 15 at 11:59 pm, or 3rd March 2027, 2027-03-04, 4/3/2027, 9:30 or "
+        "5pm. Fall 2026, the 1970s. $\\frac{1}{3} + \\tfrac14 + 1/16 + 10^{-3}$"
+    )
+    assert "the 1970s" in course.slide_with(text).text_content()
+
+
+def test_one_reason_covers_a_span_a_block_or_a_slide(course):
+    course.scratch(
+        '[Take **3** of $4^5$]{.literal reason="SECRET span"}\n\n'
+        '::: {.literal reason="SECRET block"}\n7. $\\frac{6}{8} = 0.75$\n\n```\n9\n```\n\n'
+        "::: takeaway\nSo 75%.\n:::\n:::\n\n"
+        '## Room 101 {#room minutes=1 literal="SECRET slide"}\n\nBring 30 pens.\n\n'
+        "## After {#after minutes=1}\n\nAnd 45."
+    )
+    (fault,) = course.refusal().split("\n")
+    assert fault.startswith(f"{SCRATCH}:23:5: the number 45")
+    course.edit(SCRATCH, "And 45", "And so")
+    course.build()
+    assert course.slides("scratch")["scratch"].xpath(".//div[@class='body']/div[@class='takeaway']")
+    assert "SECRET" not in course.deck("scratch", "student").read_text()
+    page = course.read("build/review/index.html")
+    for numerals, reason in [
+        ("3, 4", "span"),
+        ("7, 6, 8, 0.75, 9, 75%", "block"),
+        ("101, 30", "slide"),
+    ]:
+        assert f">{numerals}</b> is typed: SECRET {reason}" in page
+    assert "say in plain words why" in course.refusal_of("[7]{.literal}")
 
 
 def test_a_false_claim_is_quoted(course):

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
 
-from deckproof.document.tree import INLINE, Node, changed, walk
+from deckproof.document.tree import INLINE, Node, changed, headed_by, walk
 
 PRIVATE = {"notes", "answer"}
 MARKS = ("notes", "answer", "correct")  # the classes that students must not get
@@ -17,8 +16,7 @@ def with_private_sections(nodes: list[Node]) -> list[Node]:
     while rest:
         node = rest.pop()
         if node.kind == "Header" and (private := sorted(PRIVATE & set(node.classes))):
-            level = node.detail
-            below = list(takewhile(lambda n: n.kind != "Header" or n.detail > level, rest[::-1]))  # noqa: B023
+            below = headed_by(node, reversed(rest))
             del rest[len(rest) - len(below) :]
             heading = replace(node, classes=[name for name in node.classes if name not in private])
             node = Node("Div", [heading, *below], classes=private, place=node.place)

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from deckproof.course.paths import MACROS
 from deckproof.document import markup
+from deckproof.document.audience import PRIVATE
 from deckproof.document.positions import Source
-from deckproof.document.tree import Node, walk
+from deckproof.document.tree import Node, headed_by, walk
 from deckproof.errors import Place, Problem
-from deckproof.template.placeholders import CLOSE, OPEN
+from deckproof.template.placeholders import CLOSE, OPEN, PLACEHOLDER, Mark
 
 _OTHER_NUMERALS = "".join(
     c for c in map(chr, [*range(0xBC, 0xBF), *range(0x2150, 0x215F)]) if unicodedata.numeric(c)
@@ -23,8 +24,20 @@ _SURNAME = r"\b[A-ZÀ-Þ][\w’'-]+"
 _PAGES = r"\bpp?\.\s?\d+(?:[-–]+\d+)?"
 _LABELS = (
     "(?i:lecture|chapter|section|slide|figure|equation|theorem|lemma|homework|exercise)|Week|"
-    "Meeting|Part|Step|Option|Question|Problem|Example|Definition|Table|Type|Python"
+    "Meeting|Part|Step|Option|Question|Problem|Example|Definition|Table|Type|Python|HW|Lab|Quiz"
 )
+_MONTH = (
+    r"\b(?:January|February|March|April|May|June|July|August|September|October|November|December|"
+    r"(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\.?)"
+)
+_DAY = r"(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?"
+_DATES_AND_TIMES = [
+    rf"\b{_YEAR}-[01]\d-[0-3]\d\b|\b[0-3]?\d(?P<slash>[./])[0-3]?\d(?P=slash){_YEAR}\b",
+    rf"(?:{_MONTH}\s{_DAY}|\b{_DAY}\s{_MONTH})(?:,?\s{_YEAR})?(?!\w){_WHOLE}",
+    rf"(?:{_MONTH}|\b(?:Spring|Summer|Fall|Autumn|Winter))\s{_YEAR}\b{_WHOLE}",
+    r"\b(?:1\d|20)\d0’?s\b",
+    r"\b(?:[01]?\d|2[0-3]):[0-5]\d\b(?!\s?%)|\b1?\d(?::[0-5]\d)?\s?(?i:[ap]\.?m)\b",
+]
 _PROSE = re.compile(
     "|".join(
         [
@@ -33,6 +46,8 @@ _PROSE = re.compile(
             rf"\b[A-Z]{{2}}[A-Za-z]*-\d+{_WHOLE}",  # CIFAR-10
             rf"\b0[-–/]1\b{_WHOLE}",
             r"\b[123]-?D\b",
+            r"§+\s?\d+(?:\.\d+)*",
+            *_DATES_AND_TIMES,
             rf"\b(?:{_LABELS})\s\d\d?(?:\.\d+)*{_WHOLE}",
             rf"\b[Cc]lass\s[01]{_WHOLE}",
             _PAGES,
@@ -53,6 +68,8 @@ _MATH = re.compile(
             r"\\(?:text)?color(?:box)?\{[^{}]*\}|\\htmlClass\{[^{}]*\}",
             r"\\(?:re)?newcommand\{?\\\w+\}?\[\d\]|#\d",
             r"\\tag\{[\d.]+\}|\\[td]?frac\s*[012][012]|\\sqrt\[\d\]",
+            r"\\[td]?frac\s*(?:\{1\}|1)\s*(?:\{\d\d?\}|\d)",  # unit fractions
+            rf"(?<![\d.])(?:1\s*/\s*\d\d?{_WHOLE}|10(?=\s*\^))",
             r"[_^]\s*\d(?!\d)",
             r"[_^]\s*\{(?:(?!\\text|\\%|\d\.\d|\d{4})[^{}])*\}",
             rf"\b[A-Z]\d\b{_WHOLE}|\b0(?:[–/]|--?)1\b{_WHOLE}",
@@ -70,21 +87,44 @@ _EXEMPT_IN = {
 
 
 def typed_in(nodes: list[Node], source: Source) -> Iterator[Problem]:
+    """A span, a block or a slide that gives a reason is marked as a literal instead."""
     exempt = {
         text
         for node in walk(nodes)
         for text in (walk(node.children) if node.kind in _EXEMPT_IN else ())
         if _EXEMPT_IN[node.kind].fullmatch(text.text)
     }
+    found: dict[Node, list[tuple[str, Place]]] = {}
     for node in (node for node in walk(nodes) if node not in exempt):
         for pattern, text in _shown(node):
-            for found in _numerals(pattern, text):
-                at = source.find(node, found[0], text[: found.start()])
-                yield _complaint(found[0], source.exact_place(at, found[0]))
-    yield from _in_list_markers(nodes, source)
+            for match in _numerals(pattern, text):
+                at = source.find(node, match[0], text[: match.start()])
+                found.setdefault(node, []).append((match[0], source.exact_place(at, match[0])))
+    for item, marker, place in _in_list_markers(nodes, source):
+        found.setdefault(item, []).append((marker, place))
+    for node, covered in reversed(list(_literals(nodes))):  # the innermost reason counts
+        reason = node.attributes.pop("literal" if node.kind == "Header" else "reason", "")
+        numerals = [numeral for inner in walk(covered) for numeral, _ in found.pop(inner, [])]
+        node.mark = Mark("literal", ", ".join(numerals), reason)
+        if not reason.strip() or PLACEHOLDER.search(reason):
+            yield Problem(
+                'say in plain words why these numbers are typed: `reason="…"`.', node.place
+            )
+    for numeral, place in (each for typed in found.values() for each in typed):
+        yield _complaint(numeral, place)
 
 
-def _in_list_markers(nodes: list[Node], source: Source) -> Iterator[Problem]:
+def _literals(nodes: list[Node]) -> Iterator[tuple[Node, list[Node]]]:
+    """Each node that gives a reason for typed numbers, with all that it covers."""
+    for index, node in enumerate(nodes):
+        if node.kind == "Header" and "literal" in node.attributes:
+            yield node, [node, *headed_by(node, nodes[index + 1 :])]
+        elif "literal" in node.classes:
+            yield node, [node]
+        yield from _literals(node.children)
+
+
+def _in_list_markers(nodes: list[Node], source: Source) -> Iterator[tuple[Node, str, Place]]:
     """A marker must count from one, or go on from an earlier one on the slide. Pandoc drops all but
     a list's first, so they are read from the items' lines."""
     counts = {1}
@@ -97,7 +137,7 @@ def _in_list_markers(nodes: list[Node], source: Source) -> Iterator[Problem]:
                 number = int(marker[1]) if marker else node.detail[0][0] + index
                 if number not in counts:
                     column = marker.start(1) + 1 if marker else 0
-                    yield _complaint(str(number), item.place._replace(column=column))
+                    yield item, str(number), item.place._replace(column=column)
                 counts.add(number + 1)
 
 
@@ -105,6 +145,8 @@ def _shown(node: Node) -> Iterator[tuple[re.Pattern[str], str]]:
     """Attributes are exempt, but for those that a person reads or hears."""
     if node.kind in ("Str", "Math"):
         yield _PROSE if node.kind == "Str" else _MATH, node.text
+    if node.kind == "CodeBlock" and not set(node.classes) - {"literal", *PRIVATE}:  # typed output
+        yield _PROSE, node.text
     if node.kind in ("Link", "Image"):
         yield _PROSE, node.detail
     parts = markup.parts(node)

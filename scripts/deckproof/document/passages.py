@@ -1,6 +1,7 @@
 """A slide's numbers, claims and literals, each with the words around it, for a reviewer."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from html import escape
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ def passages(slide: Slide) -> list[Passage]:
         listed = [marks(own, kind) for kind in ("number", "claim", "literal")]
         if any(listed):
             html = _html(own)
-            found[html] = Passage(where, html, *listed)
+            found[html or str(listed)] = Passage(where, html, *listed)
     return list(found.values())
 
 
@@ -47,6 +48,8 @@ def _stretches(
             "DefinitionList",
             "Table",
         )
+        if node.mark and node.kind in ("Div", "CodeBlock") and not inside:  # a literal block
+            yield here, [replace(node, children=[], text="")]
         if node.kind == "Image":
             yield "alt text", node.children
         elif node.kind == "Table" and not inside:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from deckproof.document import audience, markup
 from deckproof.document.pieces import Piece, alt_text, linked_slide
 from deckproof.document.positions import Source
-from deckproof.document.tree import Node, plain, to_pandoc, walk
+from deckproof.document.tree import Node, changed, plain, to_pandoc, walk
 from deckproof.errors import Problem, nearest, noting
 from deckproof.files import MAX_SLIDES, digest
 
@@ -42,7 +42,7 @@ class Slide:
         self.digest = digest(to_pandoc(self.nodes))
         # What a deck does with the slide is no part of its pieces.
         shown = {k: v for k, v in heading.attributes.items() if k not in ("minutes", "block")}
-        nodes = [replace(heading, id="", attributes=shown), *body]
+        nodes = [replace(heading, id="", attributes=shown), *changed(body, _unwrapped)]
         public = audience.for_students(nodes)
         self.takeaways = [node for node in public if "takeaway" in node.classes]
         self.for_students = Piece.of(heading, public, private=False)
@@ -61,6 +61,12 @@ class Slide:
     @property
     def plots(self) -> list[Node]:
         return [node for node in walk(self.nodes) if "data-plot" in node.attributes]
+
+
+def _unwrapped(node: Node) -> list[Node]:
+    """A block that only gives a reason for its numbers takes no part in the layout."""
+    is_bare = node.kind == "Div" and node.classes == ["literal"] and not node.attributes
+    return node.children if is_bare else [node]
 
 
 def split(nodes: list[Node], source: Source, problems: list[Problem]) -> list[Slide]:

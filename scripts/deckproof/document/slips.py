@@ -12,7 +12,7 @@ from deckproof.document.tree import Node, walk
 from deckproof.errors import Problem, nearest
 
 _BLOCKS = (*MARKS, "question", "derivation", "takeaway")
-_OURS = (*_BLOCKS, "recap", "beside", "extra", "opener", "cards", "stat", "small")
+_OURS = (*_BLOCKS, "recap", "literal", "beside", "extra", "opener", "cards", "stat", "small")
 _MADE = ("plot", "slider", "slider-label", "frame", "key", "readout")
 # `hidden` and `solution` are left out: Quarto publishes what they hold.
 _QUARTOS = re.compile(

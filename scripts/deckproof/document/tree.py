@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from html import unescape
+from itertools import takewhile
 from typing import Any
 
 from deckproof.errors import Place
@@ -58,6 +59,11 @@ def changed(nodes: list[Node], change: Callable[[Node], list[Node]]) -> list[Nod
     """A copy of the tree, with each node replaced by what `change` gives for it, children first."""
     copies = (replace(node, children=changed(node.children, change)) for node in nodes)
     return [new for copy in copies for new in change(copy)]
+
+
+def headed_by(heading: Node, following: Iterable[Node]) -> list[Node]:
+    """The nodes up to the next heading of the same rank or a higher one."""
+    return list(takewhile(lambda n: n.kind != "Header" or n.detail > heading.detail, following))
 
 
 def marks(nodes: list[Node], kind: str) -> list[Mark]:
