@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from lxml import html
 
 from deckproof.compute.results.stored import Stored
 from deckproof.template import formats, values
@@ -145,14 +146,21 @@ def test_includes_images_citations_and_macros(course):
         ("<< stats.mean | fixd(1) >>", "Did you mean `fixed`?"),
         ("<< stats.kinds[9] >>", "has 4 items"),
         ("<< stats.count + >>", "unexpected"),
-        ("<< stats.count * 2 >>", "cannot calculate"),
-        ("<< stats.mean | round >>", "cannot calculate"),
-        ("<< stats.mean | int >>", "cannot calculate"),
-        ("<< '%.1f' | format(stats.mean) >>", "cannot calculate"),
+        ("<< stats.count * 3 >>", "the number 3 is typed, in `stats.count * 3`"),
+        ("<< (stats.count + 2 * 2) * 2 >>", "the number 4 is typed"),
+        ("<< stats.count - stats.mean | fixed(1) >>", "a format goes last"),
+        ("<< stats.kinds[0] + 'x' >>", "only numbers"),
+        ("<< stats.count / (stats.count - stats.count) >>", "division by zero"),
+        ("<< claim(stats.count < 2, 'Few.') >>", "as `stats.count < 2` is false"),
+        ("<< table(stats.count) >>", "takes a DataFrame"),
+        ("<< source('grms') >>", "Did you mean `grams`?"),
+        ("<< stats.mean | round >>", "To round it"),
+        ("<< stats.mean | int >>", "To round it"),
+        ("<< '%.1f' | format(stats.mean) >>", "To round it"),
         ("$<< 1 + 1 >>$", "typed or calculated in the template"),
         ("<< stats.kinds | length >>", "typed or calculated in the template"),
         ("<< claim(true, 'Yes.') >>", "needs a true-or-false field"),
-        ("<< claim(stats.count > 1, 'Yes.') >>", "needs a true-or-false field"),
+        ("<< claim(stats.count > 3, 'Yes.') >>", "the number 3 is typed"),
         ("<< claim(stats.mostly_hapy, 'Yes.') >>", "Did you mean `mostly_happy`?"),
         ("<< literal('7') >>", "say why this number is typed"),
         ("<< figure('knids', alt='Bars') >>", "Did you mean `kinds`?"),
@@ -204,6 +212,69 @@ def test_text_can_be_filtered_compared_and_zipped(course):
         "<< kind | replace('c', 'b') | title >> << frame.power >>. <% endfor %>"
     )
     assert words(body(slide)) == "Bat 1. Bat 2."
+
+
+def test_arithmetic_and_comparisons_are_traced_to_their_inputs(course):
+    slide = course.slide_with(
+        "<< (1 - stats.happy_share) | pct(0) >>, "
+        "$<< (stats.grams / stats.count / 1000) | fixed(0) >>$, "
+        "<< -(dice.sides - stats.count) ** 2 >>. "
+        "<< claim(stats.happy_share > literal('60%', 'a clear majority'), 'Most are.') >>"
+    )
+    assert words(body(slide)) == "25%, 10, 4. Most are."
+    names = [
+        "1 - stats.happy_share",
+        "(stats.grams / stats.count) / 1000",
+        "(-(dice.sides - stats.count)) ** 2",
+    ]
+    assert slide.xpath(".//@data-number") == names
+    course.build()
+    assert [course.numbers()[name] for name in names] == [0.25, 10, 4]
+    review = words(
+        html.fromstring(course.read("build/review/index.html")).get_element_by_id("slide-scratch")
+    )
+    for fact in [
+        "with stats.grams = 40000",
+        "stats.happy_share > 0.6 is true",
+        "60% is typed: a clear majority",
+    ]:
+        assert fact in review
+
+
+def test_tables_come_from_results_cell_by_cell(course):
+    course.experiments("""
+        @experiment
+        def summary(pets):
+            frame = pets.assign(year=[2019, 2020, 2020, 2021], share=[1 / 3, None, 0.5, 0.25])
+            frame["big"] = pets.weight * 1000
+            by_year = frame.groupby(["year", "happy"]).weight.mean()
+            return {"rows": frame, "by_year": by_year, "ks": {5: 1e-7}}
+    """)
+    slide = course.slide_with(
+        "<< table(summary.rows, {'year': 'plain', 'share': 'pct(0)'}, labels={'big': '*Grams*'}) >>"
+        "<< table(summary.by_year) >><< table(summary.ks) >>"
+    )
+    rows, by_year, ks = (
+        [[words(c) for c in row] for row in t.iter("tr")] for t in slide.iter("table")
+    )
+    assert rows[0] == ["kind", "weight", "happy", "year", "share", "Grams"]
+    assert rows[2] == ["dog", "20.0", "no", "2020", "–", "20,000"]
+    assert rows[4][0] == AWKWARD
+    assert by_year[:2] == [["year", "happy", "weight"], ["2019", "yes", "4.5"]]
+    assert ks == [["", "value"], ["5", "1.00 × 10⁻⁷"]]
+    assert course.numbers()["summary.rows.share.0"] == 1 / 3
+    assert "Did you mean `share`?" in course.refusal_of(
+        "<< table(summary.rows, {'shar': 'pct'}) >>"
+    )
+
+
+def test_source_shows_the_function_as_it_now_is(course):
+    for factor in ("1000", "1000  # {{< env HOME >}} ```"):
+        course.write(
+            "figures/units.py", f"def grams(kilograms):\n    return kilograms * {factor}\n"
+        )
+        code = course.slide_with('<< source("grams") >>').find(".//code")
+        assert code.text_content() == course.read("figures/units.py").strip()
 
 
 def test_a_negative_base_is_bracketed(course):

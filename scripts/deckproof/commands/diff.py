@@ -18,9 +18,8 @@ def diff(root: Path, ref: str, say: Say) -> str:
     old = _record_at(root, ref)
     draft = make_draft(root, Cache(root / FOLDER), say)
     shown, drawn = _slides_showing(draft)
-    values = {
-        number.about: number.value for s in draft.slides for number in marks(s.nodes, "number")
-    }
+    numbers = (number for slide in draft.slides for number in marks(slide.nodes, "number"))
+    values = {name: value for number in numbers for name, value in number.trace.inputs.items()}
     rows, unquoted = [], []
     for name in sorted({*old, *draft.results}):
         if name not in draft.results:
@@ -83,7 +82,8 @@ def _slides_showing(draft: Draft) -> tuple[dict[str, list[str]], dict[str, list[
     drawn: dict[str, list[str]] = {}
     for slide in draft.slides:
         for mark in marks(slide.nodes, "number") + marks(slide.nodes, "claim"):
-            shown.setdefault(mark.about, []).append(slide.id)
+            for name in mark.trace.inputs:
+                shown.setdefault(name, []).append(slide.id)
         for plot in marks(slide.nodes, "plot"):
             for name in draft.catalog.tasks[plot.about].inputs:
                 drawn.setdefault(name, []).append(slide.id)

@@ -75,6 +75,10 @@ class Catalog:
             message = f"these experiments need each other: {' → '.join(circle)}."
             raise Problem(message, self.tasks[circle[0]].place) from None
 
+    @property
+    def sources(self) -> dict[str, str]:
+        return {module.file: module.source for module in self.modules.values()}
+
     def upstream(self, names: Iterable[str]) -> list[str]:
         """The names, after all that they are computed from: experiments, data sets and `rng`."""
         found: dict[str, None] = {}

@@ -79,6 +79,8 @@ def _node(mark: Mark, at: Node) -> Node:
 def _filled(node: Node, held: dict[str, Mark], problems: list[Problem]) -> Node:
     if node.kind == "Math":
         node.text = without_tex_comments(node.text)
+    if node.kind == "CodeBlock" and node.text in held and held[node.text].kind == "code":
+        return replace(node, text=held[node.text].text, attributes={"shortcodes": "false"})
     if node.kind == "Image":
         node.text = unquote(node.text)
     parts = markup.parts(node)
@@ -94,7 +96,7 @@ def _filled(node: Node, held: dict[str, Mark], problems: list[Problem]) -> Node:
         node.children.append(_node(mark, node))
         if node.kind == "Math":
             return _in_math(mark, is_base=found.string[found.end() :].lstrip().startswith("^"))
-        attribute = f' data-number="{mark.about}"' if mark.kind == "number" else ""
+        attribute = f' data-number="{escape(mark.about)}"' if mark.kind == "number" else ""
         return f"<span{attribute}>{escape(mark.text).replace('{', '&#123;')}</span>"
 
     for value in node.attributes.values():

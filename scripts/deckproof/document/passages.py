@@ -28,6 +28,7 @@ def passages(slide: Slide) -> list[Passage]:
     for where, nodes in _stretches(slide.nodes, "slide"):
         own = changed(nodes, lambda node: [] if node.kind == "Image" else [node])
         listed = [marks(own, kind) for kind in ("number", "claim", "literal")]
+        listed[2] += [each for mark in listed[0] + listed[1] for each in mark.trace.literals]
         if any(listed):
             html = _html(own)
             found[html or str(listed)] = Passage(where, html, *listed)

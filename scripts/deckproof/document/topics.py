@@ -103,6 +103,7 @@ class TopicReader:
             ],
             {task.name: [task.kind, task.inputs] for task in runner.catalog.tasks.values()},
             {dataset: spec.model_dump() for dataset, spec in self._course.datasets.items()},
+            runner.catalog.sources if "source(" in "".join(templates.values()) else None,
             [self._macros, self._citable, sorted(self._styled), self._tools.identity],
         )
         topic: Topic | None = runner.cache.get(key)

@@ -18,6 +18,7 @@ from deckproof.template import tags
 from deckproof.template.formats import FILTERS, TEXT_FILTERS, on_text
 from deckproof.template.helpers import Helpers
 from deckproof.template.placeholders import PLACE, RESERVED, Placeholders
+from deckproof.template.table import table
 from deckproof.template.values import Value, raw
 
 # Jinja's filters sort text without regard to case, if they can tell that it is text.
@@ -95,7 +96,8 @@ class Filler:
         self._jinja.tests = {
             name: _on_real_values(test) for name, test in self._jinja.tests.items()
         }
-        offered = (range, zip, helpers.figure, helpers.slider, helpers.claim, helpers.literal)
+        offered: list[Any] = [range, zip, table, helpers.source]
+        offered += [helpers.figure, helpers.slider, helpers.claim, helpers.literal]
         self._jinja.globals = {function.__name__: function for function in offered}
         self._jinja.globals |= {
             name: Value(name, stored, self._held) for name, stored in results.items()

@@ -1,5 +1,6 @@
-"""What a topic can call: `figure`, `slider`, `claim` and `literal`."""
+"""What a topic can call: `figure`, `slider`, `claim`, `literal`, `table` and `source`."""
 
+import ast
 import re
 from collections.abc import Callable
 
@@ -59,7 +60,8 @@ class Helpers:
             str(holds)  # says what is misspelt
         if not isinstance(holds, Value) or not isinstance(holds._raw, bool):
             raise Problem(
-                "a claim needs a true-or-false field of a result, such as `fit.improves`."
+                "a claim needs a true-or-false field of a result, such as `fit.improves`, or a "
+                "comparison of results."
             )
         typed = self.held.as_text(text).strip()
         if not typed or re.search(r"\n\s*(\n|[-*] )", "\n" + typed):
@@ -67,10 +69,8 @@ class Helpers:
         if not holds._raw:
             sentence = " ".join(typed.split())
             raise Problem(f"this claim no longer holds, as `{holds._name}` is false: “{sentence}”")
-        return (
-            self._around(text.strip(), Mark("claim", about=holds._name))
-            + text[len(text.rstrip()) :]
-        )
+        spacing = text[len(text.rstrip()) :]
+        return self._around(text.strip(), holds._mark("claim")) + spacing
 
     def literal(self, text: str, reason: str = "") -> str:
         if not isinstance(text, str) or RESERVED.search(text):
@@ -80,6 +80,24 @@ class Helpers:
         if not isinstance(reason, str) or not reason.strip():
             raise Problem(f'say why this number is typed: `literal("{text}", "the reason")`.')
         return self.held.hold(Mark("literal", text, self.held.as_text(reason)))
+
+    def source(self, name: str) -> str:
+        """A function or a class as it stands in its file, less its decorators."""
+        found = {}
+        for path, module in self.catalog.modules.items():
+            for node in ast.parse(module.source).body:
+                if isinstance(node, ast.FunctionDef | ast.ClassDef):
+                    lines = module.source.split("\n")[node.lineno - 1 : node.end_lineno]
+                    found[f"{path}.{node.name}".removeprefix("figures.")] = "\n".join(lines)
+        meant = [path for path in found if f".{path}".endswith(f".{name}")]
+        if not meant:
+            hint = nearest(str(name), (path.rpartition(".")[2] for path in found))
+            raise Problem(f"there is no function `{name}` under figures/. {hint}")
+        if len(meant) > 1:
+            raise Problem(
+                f"several functions are called `{name}`. Write one of: {', '.join(meant)}."
+            )
+        return f"\n\n```python\n{self.held.hold(Mark('code', found[meant[0]]))}\n```\n\n"
 
     def _around(self, text: str, opening: Mark) -> str:
         return self.held.hold(opening) + text + self.held.hold(Mark("end"))

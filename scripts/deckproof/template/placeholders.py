@@ -6,7 +6,7 @@ therefore typed, and nothing in a value can be taken for Markdown.
 
 import re
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from deckproof.errors import Place
 
@@ -18,14 +18,35 @@ PLACE = re.compile(f"{_AT}[\ufde0-\ufde9]+{CLOSE}")
 _HIDDEN_DIGITS = {ord(str(digit)): 0xFDE0 + digit for digit in range(10)}
 
 
+class Trace(NamedTuple):
+    """What went into a number or a claim."""
+
+    inputs: dict[str, Any]  # values of results, by name
+    literals: tuple["Mark", ...] = ()
+    typed: tuple[float, ...] = ()  # constants that were given no reason
+
+    @property
+    def experiments(self) -> list[str]:
+        return list({name.partition(".")[0]: None for name in self.inputs})
+
+    @classmethod
+    def of(cls, parts: list["Trace"]) -> "Trace":
+        return cls(
+            {name: value for part in parts for name, value in part.inputs.items()},
+            tuple(literal for part in parts for literal in part.literals),
+            tuple(constant for part in parts for constant in part.typed),
+        )
+
+
 @dataclass(frozen=True)
 class Mark:
     """What a placeholder stands for. A claim or an image reaches to the next `end`."""
 
-    kind: Literal["text", "number", "literal", "claim", "plot", "image", "end"]
+    kind: Literal["text", "number", "literal", "claim", "code", "plot", "image", "end"]
     text: str = ""
     about: str = ""  # a literal's reason, an image's file, or else the thing's name
     value: Any = None
+    trace: Trace = Trace({})  # noqa: RUF009
 
 
 class Placeholders:

@@ -1,20 +1,22 @@
-"""Results as a template sees them: they can be printed, compared and looped over, but not
-calculated with."""
+"""Results as a template sees them: real values that know their own names."""
 
 import datetime as dt
 import math
 import operator
+import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import jinja2
 
 from deckproof.compute.results.stored import Stored, step
 from deckproof.errors import Problem, nearest
-from deckproof.template.placeholders import RESERVED, Mark, Placeholders
+from deckproof.template.placeholders import RESERVED, Mark, Placeholders, Trace
 
 _BY_KEY = ("dict", "dataclass", "DataFrame")  # a loop over these gives their keys
+_COMPARISONS = (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge)
+_IS_NO_RESULT = re.compile(r"0|2|10*|0\.0*1|1e[-+]\d+")  # a constant that needs no reason
 _DATES = ("date", "datetime", "Timestamp")
 
 
@@ -22,8 +24,16 @@ def raw(value: Any) -> Any:
     return value._raw if isinstance(value, Value) else value
 
 
-def _comparing(compare: Callable[[Any, Any], Any]) -> Callable[["Value", object], bool]:
-    return lambda value, other: bool(compare(value._raw, raw(other)))
+def _operator(symbol: str, function: Callable[[Any, Any], Any], swapped: bool = False) -> Any:
+    def applied(value: "Value", other: object) -> "Value":
+        left, right = (other, value) if swapped else (value, other)
+        return value._derived(f"{{}} {symbol} {{}}", function, left, right)
+
+    return applied
+
+
+def _operators(symbol: str, function: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
+    return _operator(symbol, function), _operator(symbol, function, swapped=True)
 
 
 class Value:
@@ -33,6 +43,7 @@ class Value:
     def __init__(self, name: str, stored: Stored, held: Placeholders) -> None:
         self._name, self._stored, self._held = name, stored, held
         self._has_parts = isinstance(stored.plain, list | dict)
+        self._trace = Trace({name: stored.plain})
 
     @cached_property
     def _entries(self) -> list[tuple["Value", "Value"]]:
@@ -81,7 +92,7 @@ class Value:
         if isinstance(key, str) and key in labels:
             return self._entries[labels.index(key)][1]
         for own, part in self._entries:
-            if own == key:
+            if own._raw == key:
                 return part
         if str(key) in labels:
             return self[str(key)]
@@ -101,7 +112,9 @@ class Value:
         keys, parts = [key for key, _ in self._entries], [part for _, part in self._entries]
         offered = {"items": lambda: self._entries, "keys": lambda: keys, "values": lambda: parts}
         if self._stored.kind == "DataFrame":
-            return offered | _of_table(self) | {"columns": keys}
+            from deckproof.template.rows import ways_to_rows
+
+            return offered | ways_to_rows(self) | {"columns": keys}
         if self._stored.kind == "Series":
             return offered | {"index": keys, "values": parts, "loc": self, "iloc": parts}
         return offered | {"get": dict(self._entries).get}
@@ -117,7 +130,7 @@ class Value:
 
     def __contains__(self, item: object) -> bool:
         if self._stored.kind == "Series":
-            return any(key == item for key, _ in self._entries)
+            return any(key._raw == raw(item) for key, _ in self._entries)
         return raw(item) in self._raw
 
     def __bool__(self) -> bool:
@@ -155,73 +168,70 @@ class Value:
         if RESERVED.search(text):
             raise Problem(f"`{self._name}` holds a character that is not text.")
         kind: Any = "number" if any(map(str.isnumeric, text)) else "text"
-        return self._held.hold(Mark(kind, text, self._name, self._stored.plain))
+        return self._held.hold(self._mark(kind, text))
 
-    def _calculate(self, *_: object) -> NoReturn:
+    def _mark(self, kind: Any, text: str = "") -> Mark:
+        for constant in self._trace.typed:
+            raise Problem(
+                f"the number {constant} is typed, in `{self._name}`. Quote it from a result, or "
+                f'give a reason: `literal("{constant}", "why it is typed")`.'
+            )
+        return Mark(kind, text, self._name, self._stored.plain, self._trace)
+
+    def _derived(self, pattern: str, function: Callable[..., Any], *operands: Any) -> "Value":
+        """The outcome of a calculation or a comparison, named by its expression."""
+        terms = [self._term(operand) for operand in operands]
+        if function not in _COMPARISONS and not all(
+            isinstance(t.value, int | float) for t in terms
+        ):
+            raise Problem("only numbers can be calculated with. To join text, use `~`.")
+        name = pattern.format(*(term.name for term in terms))
+        derived = Value(name, Stored(function(*(term.value for term in terms))), self._held)
+        derived._trace = Trace.of([term.trace for term in terms])
+        return derived
+
+    def _term(self, operand: Any) -> "_Term":
+        if isinstance(operand, Value):
+            name = f"({operand._name})" if " " in operand._name else operand._name
+            return _Term(name, operand._raw, operand._trace)
+        if isinstance(operand, str) and (mark := self._held.marks.get(operand)):
+            if mark.kind != "literal":
+                raise Problem("a format goes last: write `(a - b) | pct`, not `a - b | pct`.")
+            value = float(mark.text.replace(",", "").replace("−", "-").replace("%", "e-2"))
+            value = int(value) if value.is_integer() else value
+            return _Term(str(value), value, Trace({}, literals=(mark,)))
+        if isinstance(operand, jinja2.Undefined):
+            str(operand)  # says what is misspelt
+        is_typed = type(operand) in (int, float) and not _IS_NO_RESULT.fullmatch(
+            f"{abs(operand):.15g}"
+        )
+        return _Term(repr(operand), operand, Trace({}, typed=(operand,) if is_typed else ()))
+
+    def __neg__(self) -> "Value":
+        return self._derived("-{}", operator.neg, self)
+
+    def __abs__(self) -> "Value":
+        return self._derived("abs {}", abs, self)
+
+    def _convert(self, *_: object) -> NoReturn:
         raise Problem(
-            f"a template cannot calculate with `{self._name}`. Compute that in the experiment, and "
-            "quote the new field. To round it, use `| fixed(2)`."
+            f"`{self._name}` cannot be converted or called. To round it, use `| fixed(2)`."
         )
 
-    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __pow__ = __rpow__ = _calculate
-    __truediv__ = __rtruediv__ = __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = _calculate
-    __neg__ = __pos__ = __abs__ = __round__ = __int__ = __float__ = __index__ = __call__ = (
-        _calculate
-    )
-    __eq__, __lt__, __le__ = map(_comparing, (operator.eq, operator.lt, operator.le))
-    __gt__, __ge__ = map(_comparing, (operator.gt, operator.ge))
+    __round__ = __int__ = __float__ = __index__ = __call__ = _convert
+    __add__, __radd__ = _operators("+", operator.add)
+    __sub__, __rsub__ = _operators("-", operator.sub)
+    __mul__, __rmul__ = _operators("*", operator.mul)
+    __truediv__, __rtruediv__ = _operators("/", operator.truediv)
+    __floordiv__, __rfloordiv__ = _operators("//", operator.floordiv)
+    __mod__, __rmod__ = _operators("mod", operator.mod)
+    __pow__, __rpow__ = _operators("**", operator.pow)
+    __eq__, __ne__ = _operator("==", operator.eq), _operator("!=", operator.ne)
+    __lt__, __le__ = _operator("<", operator.lt), _operator("<=", operator.le)
+    __gt__, __ge__ = _operator(">", operator.gt), _operator(">=", operator.ge)
 
 
-class _Row(Value):
-    """One row of a table. Its cells keep the names that they have in their columns."""
-
-    def __init__(self, table: Value, position: int, kind: str) -> None:
-        cells = [(key, column._entries[position][1]) for key, column in table._entries]
-        plain = {
-            label: cell._stored.plain
-            for label, (_, cell) in zip(table._stored.plain, cells, strict=True)
-        }
-        super().__init__(table._name, Stored(plain, {"type": kind}), table._held)
-        self._entries = cells
-
-
-class _Rows:
-    """`table.loc` or `table.iloc`, which take a row, or a row and a column."""
-
-    def __init__(self, table: Value, labels: list[Value] | None) -> None:
-        self._table, self._labels = table, labels
-
-    def __getitem__(self, key: Any) -> Any:
-        if self._labels is None:
-            rows = [_Row(self._table, position, "Series") for position in range(len(self._table))]
-            return rows[raw(key[0])].iloc[raw(key[1])] if isinstance(key, tuple) else rows[raw(key)]
-        for position, label in enumerate(self._labels):
-            if label == key or label._stored.plain == key:
-                return _Row(self._table, position, "Series")
-        if isinstance(key, tuple):
-            return self[key[0]][key[1]]
-        raise Problem(f"`{self._table._name}` has no row `{raw(key)}`.")
-
-
-def _of_table(table: Value) -> dict[str, Any]:
-    labels = list(Value(f"{table._name}.index", table._stored.rows(), table._held))
-    positions = range(len(labels))
-
-    def itertuples(index: bool = True) -> list[Value]:
-        rows: list[Value] = [_Row(table, position, "namedtuple") for position in positions]
-        for row, label in zip(rows, labels, strict=True) if index else ():
-            row._entries.insert(0, (Value("", Stored("Index"), table._held), label))
-            row._stored = Stored(
-                {"Index": label._stored.plain, **row._stored.plain}, row._stored.types
-            )
-        return rows
-
-    return {
-        "index": labels,
-        "loc": _Rows(table, labels),
-        "iloc": _Rows(table, None),
-        "iterrows": lambda: [
-            (labels[position], _Row(table, position, "Series")) for position in positions
-        ],
-        "itertuples": itertuples,
-    }
+class _Term(NamedTuple):
+    name: str
+    value: Any
+    trace: Trace

@@ -47,11 +47,14 @@ def origins(deck: Deck, draft: Draft) -> dict[str, str]:
     """For each number's name, its full value and where it is computed."""
     found = {}
     for number in (number for piece in deck.instructor_pieces for number in piece.numbers):
-        task = draft.catalog.tasks[number.about.partition(".")[0]]
-        inputs = f", from {', '.join(task.inputs)}" if task.inputs else ""
-        found[number.about] = (
-            f"{number.about} = {number.value}\nComputed by {task.name} at {task.place}{inputs}"
-        )
+        lines = [
+            f"{name} = {value}"
+            for name, value in ({number.about: number.value} | number.trace.inputs).items()
+        ]
+        for task in (draft.catalog.tasks[name] for name in number.trace.experiments):
+            inputs = f", from {', '.join(task.inputs)}" if task.inputs else ""
+            lines.append(f"Computed by {task.name} at {task.place}{inputs}")
+        found[number.about] = "\n".join(lines)
     return found
 
 

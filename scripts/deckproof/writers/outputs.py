@@ -96,7 +96,7 @@ class Outputs:
                 for t in reviewed(draft)
             ],
             [topic.key for topic in draft.topics],
-            {module.file: module.source for module in draft.catalog.modules.values()},
+            draft.catalog.sources,
             [(source.fingerprint, source.absent) for source in draft.sources.values()],
         )
         linking = cache_key("index", key, sorted(extras))
