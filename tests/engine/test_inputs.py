@@ -23,6 +23,9 @@ SEEN = {
     "of_gzip": "int(pd.read_csv(f'{HERE}/p.csv.gz').n[0])",
     "of_parquet": "int(pd.read_parquet(f'{HERE}/p.parquet').n[0])",
     "of_parts": "int(pd.read_parquet(f'{HERE}/parts').n[0])",
+    "of_html": "int(pd.read_html(f'{HERE}/p.html')[0].n[0])",
+    "of_scipy": "int(__import__('scipy.io').io.mmread(f'{HERE}/p.mtx')[0, 0])",
+    "of_exec": "exec('import csv', {}) or eval('int(open(path).read())', {'path': f'{HERE}/p.txt'})",
     "of_numpy": "int(np.loadtxt(f'{HERE}/p.txt'))",
     "of_sqlite": "sqlite3.connect(f'{HERE}/p.db').execute('pragma user_version').fetchone()[0]",
     "of_listing": "len(os.listdir(f'{HERE}/many'))",
@@ -55,6 +58,8 @@ def read(path):
 def provide(folder, n, monkeypatch):
     for name in ("p.json", "p.txt", f"many/{n}.txt"):
         folder.write(name, str(n))
+    folder.write("p.html", pd.DataFrame({"n": [n]}).to_html())
+    folder.write("p.mtx", f"%%MatrixMarket matrix array integer general\n1 1\n{n}\n")
     folder.write("p.py", f"N = {n}")
     folder.write("p.csv.gz", gzip.compress(f"n\n{n}".encode()))
     for name in ("p.parquet", "parts/a.parquet"):
@@ -134,6 +139,7 @@ def test_a_file_or_module_that_was_missing_and_a_default_that_hid_it(course):
         @experiment
         def scratch_work():
             import tempfile
+            pd.Timestamp("2024-01-01", tz="Europe/Paris")
             with tempfile.TemporaryDirectory() as folder:
                 open(f"{folder}/a", "w").write("a")
                 return open(f"{folder}/a").read()

@@ -16,6 +16,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as npst
+from scipy import stats
 
 from deckproof.compute.results.decode import decode
 from deckproof.compute.results.encode import encode
@@ -166,6 +167,8 @@ PETS = pd.DataFrame(
         np.array([None, "a", 1], object),
         np.datetime64("2024-01-02T03"),
         dt.time(9, 30),
+        PETS["kind"].unique(),
+        stats.linregress([1, 2, 3], [2, 4, 7]),
         PETS.describe(),
         PETS["kind"].value_counts(normalize=True),
         PETS.groupby(pd.cut(PETS["kg"], [0, 5, 50]))["kg"].agg(["mean", "size"]),

@@ -36,7 +36,7 @@ def workbook(**sheets):
     out = io.BytesIO()
     with pd.ExcelWriter(out) as book:
         for name, table in sheets.items():
-            table.to_excel(book, sheet_name=name, index=False)
+            table.to_excel(book, sheet_name=name, index=False, startcol=2)
     return out.getvalue()
 
 
@@ -115,6 +115,8 @@ def test_the_named_setting_resolves_it(read, content, line, advice, settings):
         ("mode,minutes\nbike,18\nbus,22\nAverage,20\n", "t.csv:4: this row is a total or an"),
         ("a,b\n" + "1.5,2.5\n" * 300 + "3.5\n", "t.csv:302: this row has 1 cells"),
         ("a,b\n" + "1.5,2.5\n" * 300 + "3.5,1,2\n", "t.csv:302: this row has 3 cells"),
+        ("k,a,b\nA,1,5\nB,2,6\nC,3,7\n,6,18\n", "t.csv:5: this row is a total"),
+        ("k;a;b\nA;1;5\nB;2;6\nC;3;7\nSumme;6;18\n", "t.csv:5: this row is a total"),
         ("cat,4.5,yes\ndog,20,no\n", "Add a row of column names"),
         ("Pets, in spring\nkind,weight\ncat,4\ndog,9\n", "t.csv:2: .*skip_rows: 1"),
         ("Title\nregion,2019,2020\nnorth,1,2\n", "skip_rows: 1"),
@@ -148,6 +150,29 @@ def test_columns_get_the_types_that_pandas_users_expect(read):
         -5,
     ]
     assert read("a\n7%\n", percent=["a"])["a"].tolist() == [0.07]
+
+
+@pytest.mark.parametrize(
+    ("content", "settings", "outcome"),
+    [
+        ("a;b\nx;1,250%\n", {"percent": ["b"]}, "decimal"),
+        ("a;b\nx;1,250%\n", {"percent": ["b"], "decimal": ","}, [0.0125]),
+        ("a;b\nx;€1.200\n", {"numbers": ["b"]}, "a fraction or thousands"),
+        ("a;b\nx;$1,200.50\ny;5-\n", {"numbers": ["b"]}, [1200.5, -5]),
+        ("a,b\nx,0.12\n", {"percent": ["b"]}, [0.12]),
+        ("a,b\nx,-999.0\ny,1.5\n", {"missing": ["-999"]}, [1.5]),
+        ("b\n1,5\n2,5\n", {"decimal": ","}, [1.5, 2.5]),
+        ("a,b\nSmall,10\nLarge,30\nAverage,20\n", {"skip_last": 0}, [10, 30, 20]),
+        ("a,b\n1,male\nNA,NA\n2,female\n", {}, ["male", "female"]),
+        ('"a"\t"b"\n"1"\t"x"\t2\n"2"\t"y"\t3\n', {}, [2, 3]),
+    ],
+)
+def test_a_setting_gives_the_right_values_or_asks_further(read, content, settings, outcome):
+    if isinstance(outcome, str):
+        with pytest.raises(Problem, match=outcome):
+            read(content, **settings)
+    else:
+        assert read(content, **settings)["b"].dropna().tolist() == outcome
 
 
 def test_files_written_by_r(read):

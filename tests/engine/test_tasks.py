@@ -19,7 +19,7 @@ DRAWS = {
     "by_old_generator": "np.random.RandomState().rand()",
     "by_python": "[random.random(), random.Random().random()]",
     "by_scipy": "stats.bootstrap([np.arange(9.0) ** 0.5], np.mean, n_resamples=50).standard_error",
-    "by_joblib": "Parallel(2)(delayed(draw)(n) for n in range(6))",
+    "by_joblib": "Parallel(-1)(delayed(draw)(n) for n in range(6))",
     "by_pool": "multiprocessing.Pool(2).map(draw, range(6), 1)",
     "by_executor": "list(ProcessPoolExecutor(2).map(draw, range(6)))",
 }

@@ -152,6 +152,7 @@ def test_includes_images_citations_and_macros(course):
         ("<< stats.kinds[0] + 'x' >>", "only numbers"),
         ("<< stats.count / (stats.count - stats.count) >>", "division by zero"),
         ("<< claim(stats.count < 2, 'Few.') >>", "as `stats.count < 2` is false"),
+        ("<< stats.kinds[:, 0] >>", "along two axes"),
         ("<< table(stats.count) >>", "takes a DataFrame"),
         ("<< source('grms') >>", "Did you mean `grams`?"),
         ("<< stats.mean | round >>", "To round it"),

@@ -58,11 +58,17 @@ def guarded(source: str, file: str, problems: list[Problem], jinja: jinja2.Envir
         if tag["kept"] or "caller(" in tag[0]:
             return tag[0]
         if not name:
+            left_out = "<#" + "\n" * tag[0].count("\n") + "#>…"
             try:
                 jinja.compile(tag[0])
             except jinja2.TemplateSyntaxError as error:
                 problems.append(Problem(syntax_message(error, jinja), place))
-                return "<#" + "\n" * tag[0].count("\n") + "#>…"
+                return left_out
+            except SyntaxError:  # Jinja compiles `a[:, b]` to Python that is not valid
+                problems.append(
+                    Problem("a template cannot slice along two axes. Name the column.", place)
+                )
+                return left_out
             return before + tag[0] + after
         if name in _BLOCKS:
             blocks.append((name, place))

@@ -5,7 +5,7 @@ import math
 import operator
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, NamedTuple, NoReturn
 
 import jinja2
@@ -73,6 +73,8 @@ class Value:
 
     @property
     def _described(self) -> str:
+        if self._stored.kind.partition(" ")[0] in _DATES:
+            return 'a date, which `.strftime("%Y")` can write'
         kinds = {list: "a list", dict: "a group of fields", str: "text", bool: "true or false"}
         return kinds.get(type(self._stored.plain), str(self._stored.plain))
 
@@ -88,6 +90,8 @@ class Value:
         is_position = isinstance(key, int) and kind not in (*_BY_KEY, "Series")
         if isinstance(key, slice) or is_position:
             return self._at(key)
+        if isinstance(key, tuple) and kind == "array":
+            return reduce(operator.getitem, key, self)
         labels = list(plain) if isinstance(plain, dict) else []
         if isinstance(key, str) and key in labels:
             return self._entries[labels.index(key)][1]
@@ -134,7 +138,7 @@ class Value:
         return raw(item) in self._raw
 
     def __bool__(self) -> bool:
-        return bool(self._stored.plain)
+        return bool(len(self) if self._has_parts else self._stored.plain)
 
     def __hash__(self) -> int:
         return hash(self._raw)

@@ -36,9 +36,10 @@ def typed(
         counts = pd.Series(np.bincount(codes), first_rows)
         if name in spec.text:
             forms = [cells.mask(cells == ""), cells]
-        elif (numbers := _numbers(name, given, counts, spec)) is not None:
-            numeric.append(given)
-            forms = [numbers, numbers]
+        elif (numbers := _numbers(name, given, counts, spec, separator)) is not None:
+            numeric.append(given.str.strip("%$€£¥ "))
+            marks = pd.to_numeric(pd.Series(spec.missing, dtype="str"), errors="coerce").dropna()
+            forms = [numbers.mask(numbers.isin(marks)), numbers]  # -999 may be written -999.0
         else:
             gaps = ["", *spec.missing, "NA"] if is_from_r else ["", *spec.missing]
             forms = [_words(cells, given, gaps), cells.mask(cells.isin(spec.missing))]
@@ -67,11 +68,11 @@ def _words(cells: "pd.Series[str]", given: "pd.Series[str]", gaps: list[str]) ->
 
 
 def _numbers(
-    name: str, cells: "pd.Series[str]", counts: "pd.Series[int]", spec: Dataset
+    name: str, cells: "pd.Series[str]", counts: "pd.Series[int]", spec: Dataset, separator: str
 ) -> "pd.Series | None":
     """The value of each cell, or None for a column of text."""
     is_declared = name in spec.numbers or name in spec.percent
-    plain = _plain(cells, spec, is_declared)
+    plain = _plain(cells, spec, is_declared, separator)
     odd = cells[~plain.str.fullmatch(NUMBER)]
     as_text = f'To keep the column as text, set `text: ["{name}"]`'
     padded = cells[plain.str.fullmatch("0[0-9]+")]
@@ -84,7 +85,7 @@ def _numbers(
             return None
         raise Unclear(
             f"column `{name}` looks numeric, but CELL is not a plain number. "
-            f"{_fix(name, odd.iloc[0])}. {as_text}",
+            f"{_fix(name, odd.iloc[0], is_declared)}. {as_text}",
             odd,
         )
     if not len(cells):
@@ -104,31 +105,35 @@ def _numbers(
     ):
         return None  # as numbers, these would lose digits
     if name in spec.percent:
-        plain = plain + "e-2"
+        plain = plain.mask(cells.str.contains("%"), plain + "e-2")
     values = plain.str.removeprefix("+").astype(
         "int64" if is_whole and name not in spec.percent else "float64"
     )
     return values.reindex(counts.index)
 
 
-def _fix(name: str, cell: str) -> str:
+def _fix(name: str, cell: str, is_declared: bool) -> str:
     if not re.fullmatch(DRESSED, cell):
         return f'If it marks a missing value, set `missing: ["{cell}"]`'
-    if cell.endswith("%"):
+    if cell.endswith("%") and not is_declared:
         return f'For 12% as 0.12, set `percent: ["{name}"]`; for 12, set `numbers: ["{name}"]`'
-    if re.fullmatch(r"[-+−]?[\d.,'\s]+", cell):
+    if is_declared or re.fullmatch(r"[-+−]?[\d.,'\s]+", cell):
         return 'Say how numbers are written, with `decimal: ","` or `thousands: ","` or the like'
     return f'To read amounts, set `numbers: ["{name}"]`, and for a decimal comma `decimal: ","`'
 
 
-def _plain(cells: "pd.Series[str]", spec: Dataset, is_declared: bool) -> "pd.Series[str]":
+def _plain(
+    cells: "pd.Series[str]", spec: Dataset, is_declared: bool, separator: str
+) -> "pd.Series[str]":
     """The cells with a decimal point and no grouping, as far as the settings say how."""
     has_comma = spec.decimal == "," or spec.thousands == "."
     cells, mark = cells.str.replace("−", "-"), spec.thousands
     if is_declared:
         cells = cells.str.replace("^'|[ \u00a0]*[%$€£¥][ \u00a0]*", "", regex=True)
         cells = cells.str.replace(r"^\((.*)\)$", r"-\1", regex=True)  # as accountants write a loss
-        mark = mark or ("." if has_comma else ",")
+        cells = cells.str.replace(r"^(.*\d)-$", r"-\1", regex=True)
+        commas_group = separator == "," or cells.str.contains(r",\d{3}[.,]").any()
+        mark = mark or ("." if has_comma else "," if commas_group else None)
     if mark:
         pattern = "[ \u00a0\u202f]" if mark == " " else re.escape(mark)
         is_grouped = cells.str.fullmatch(rf"[+-]?\d{{1,3}}(?:{pattern}\d{{3}})+(?:[^\d].*)?")

@@ -39,14 +39,16 @@ def read_delimited(content: bytes, spec: Dataset, shown: str) -> tuple[pd.DataFr
         for name in (name for name in getattr(spec, key) if name not in file.names):
             message = f"`{key}:` in {DATASETS} names no column `{name}`."
             raise file.problem(f"{message} {nearest(name, file.names)}", 0)
-    if (index := first_summary_row(parsed, texts)) is not None:
+    index = first_summary_row(parsed, texts)
+    if index is not None and "skip_last" not in spec.model_fields_set:
         raise file.problem(
             "this row is a total or an average, not a case. Delete it, or set "
-            f"`skip_last: {spec.skip_last + len(parsed) - index}` in {DATASETS}.",
+            f"`skip_last: {len(parsed) - index}` in {DATASETS}. If it is a case, set "
+            "`skip_last: 0`.",
             file.line_of(index),
         )
     try:
-        tables = typed(parsed, texts, spec, file.separator, file.is_from_r)
+        tables = typed(parsed, texts, spec, file.separator, file.is_from_r(parsed))
     except Unclear as error:
         line = file.line_of(error.row)
         title = "" if error.row else f" If this row is the header, set `skip_rows: {line - 1}`."
@@ -68,11 +70,19 @@ class _File:
         self.names = [name.strip() for name in self._sample[0].cells]
         while not self.names[-1]:
             self.names.pop()
+        is_quoted = self._content.removeprefix(b"\xef\xbb\xbf").startswith(b'"')
+        self._quotes_text = is_quoted and content.count(b'"') > 2 * len(self.names)
+        widths = {len(row.cells) for row in self._sample[1:] if row.cells[-1]}
+        if self._quotes_text and self.names[0] and widths == {len(self.names) + 1}:
+            self.names.insert(0, "")  # R's `write.table` gives its row names no heading
+            self._sample[0].cells.insert(0, "")
         self._check_header()
-        # R quotes all text, so its bare NA is no word.
-        is_quoted = content.removeprefix(b"\xef\xbb\xbf").startswith(b'"')
-        quotes_text = is_quoted and content.count(b'"') > 2 * len(self.names)
-        self.is_from_r = quotes_text and b'"NA"' not in content
+
+    def is_from_r(self, parsed: pd.DataFrame) -> bool:
+        """Whether a bare NA is no word: the file quotes its words, or has NA among its numbers."""
+        numeric = [self.names.index(str(name)) for name in parsed.select_dtypes("number")]
+        cells = (row.cells[i] for row in self._sample for i in numeric if i < len(row.cells))
+        return (self._quotes_text or "NA" in cells) and b'"NA"' not in self._content
 
     def problem(self, message: str, line: int) -> Problem:
         return Problem(message, Place(self._shown, line))
@@ -93,6 +103,8 @@ class _File:
             return alike / max(widths.total(), 1), separator != ","
 
         best = max(",;\t|", key=agreement)
+        if self._spec.decimal == "," and not any(mark in "".join(sample[:1]) for mark in ",;\t|"):
+            return ";"  # of a single column
         return best if agreement(best)[0] > 1 / 3 else ","
 
     def rows(self) -> Iterator[Row]:
@@ -139,7 +151,7 @@ class _File:
     def _refuse_ragged_rows(self) -> None:
         ragged, count = [], 0
         for count, row in enumerate(self.rows(), 1):
-            if self._is_ragged(row):
+            if count > 1 and self._is_ragged(row):
                 ragged.append((count, row))
         for row in (row for number, row in ragged if number <= count - self._spec.skip_last):
             raise self.problem(

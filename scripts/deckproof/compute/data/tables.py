@@ -65,9 +65,13 @@ def _read_sheet(path: Path, spec: Dataset, shown: str) -> tuple[pd.DataFrame, pd
             f"say which sheet to read, with `sheet:` in {DATASETS}. {advice}", Place(shown)
         )
     cells = book[spec.sheet or names[0]]
-    as_saved = spec.model_copy(
-        update={"separator": ",", "encoding": "utf-8-sig", "decimal": None, "thousands": None}
-    )
+    cells = cells.loc[:, (cells != "").any().cummax()]  # a table need not start in column A
+    if spec.decimal or spec.thousands:
+        raise Problem(
+            "`decimal:` and `thousands:` are for CSV. Here, convert the cells to numbers.",
+            Place(shown),
+        )
+    as_saved = spec.model_copy(update={"separator": ",", "encoding": "utf-8-sig"})
     table, written = read_delimited(
         cells.to_csv(header=False, index=False).encode(), as_saved, shown
     )

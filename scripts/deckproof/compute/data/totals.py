@@ -7,7 +7,7 @@ import pandas as pd
 
 LAST_ROWS = 5
 TOTAL = re.compile(r"((grand )?totals?|sum):?\s*", re.I)
-SUMMARY = re.compile(r"((grand |sub-?)?totals?|sum|average|avg|mean|median)\b.{0,20}", re.I)
+SUMMARY = re.compile(r"((grand |sub-?)?totals?|sum|all|average|avg|mean|median)\b.{0,20}", re.I)
 
 
 def first_summary_row(parsed: pd.DataFrame, texts: pd.DataFrame) -> int | None:
@@ -18,7 +18,17 @@ def first_summary_row(parsed: pd.DataFrame, texts: pd.DataFrame) -> int | None:
                 is_plain = name == parsed.columns[0] and TOTAL.fullmatch(label)
                 if is_plain or _looks_the_part(parsed.iloc[: index + 1]):
                     return index
-    return None
+    return len(parsed) - 1 if _is_sum_of_all(parsed) else None
+
+
+def _is_sum_of_all(parsed: pd.DataFrame) -> bool:
+    """Whatever its label, as a spreadsheet adds one. A single column could do so by chance."""
+    numbers = parsed.select_dtypes("number")
+    last, sums = numbers.iloc[-1].dropna(), numbers.iloc[:-1].sum()
+    is_unlabelled = parsed.iloc[-1].isna().any()
+    if len(parsed) < 4 or len(last) < (1 if is_unlabelled else 2) or not last.all():
+        return False
+    return bool(np.allclose(last, sums[last.index], rtol=1e-6))
 
 
 def _looks_the_part(rows: pd.DataFrame) -> bool:

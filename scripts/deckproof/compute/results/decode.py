@@ -79,7 +79,10 @@ def _object(types: dict[str, Any], fields: dict[str, Any]) -> Any:
         else tuple.__new__(kind, [item for _, item in items[:length]])
     )
     for key, item in items[length or 0 :]:
-        object.__setattr__(rebuilt, key, item)
+        if isinstance(getattr(kind, key, None), property):  # as in SciPy's results
+            vars(rebuilt)[key] = item
+        else:
+            object.__setattr__(rebuilt, key, item)
     return rebuilt
 
 
@@ -104,6 +107,8 @@ def _of_pandas(stored: Stored, parts: list[Any]) -> Any:
             if "freq" in types:
                 index.freq = types["freq"]
             return index
+        case "pandas array":
+            return pd.array(parts, _dtype(types["dtype"]))
         case "Series":
             return pd.Series(parts, decode(stored.keys()), _dtype(types["dtype"]), name)
     index = decode(stored.rows())

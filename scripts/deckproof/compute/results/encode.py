@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from deckproof.compute.results.decode import decode
 from deckproof.compute.results.stored import Stored
@@ -47,10 +48,11 @@ def encode(value: Any, name: str) -> Stored:
             return Stored(value.tolist(), {"type": "array", **outline})
         if value.ndim:
             return _container("array", value, name, outline)
-    is_pandas = kind in (pd.DataFrame, pd.Series) or isinstance(value, pd.Index)
+    is_pandas = kind in (pd.DataFrame, pd.Series) or isinstance(value, pd.Index | ExtensionArray)
     stored = _of_pandas(value, name) if is_pandas else _scalar(value, name)
     if stored is None or not _comes_back(stored, value):
-        raise Problem(f"`{name}` is a {kind.__name__} that cannot be kept as it is. {_HOLDS}")
+        what = f"numpy array of {value.dtype}" if kind is np.ndarray else kind.__name__
+        raise Problem(f"`{name}` is a {what} that cannot be kept as it is. {_HOLDS}")
     return stored
 
 
@@ -63,6 +65,8 @@ def _comes_back(stored: Stored, value: Any) -> bool:
             pd.testing.assert_series_equal(back, value, check_exact=True)
         elif isinstance(value, pd.Index):
             pd.testing.assert_index_equal(back, value, check_exact=True)
+        elif isinstance(value, ExtensionArray):
+            pd.testing.assert_extension_array_equal(back, value, check_exact=True)
         else:
             return repr(back) == repr(value)
     except (AssertionError, TypeError, ValueError):
@@ -120,6 +124,11 @@ def _object(value: Any, name: str) -> Stored:
     for key, item in getattr(value, "__dict__", {}).items():
         if not isinstance(getattr(kind, key, None), cached_property):
             fields[key] = item
+    try:
+        encode([item for key, item in fields.items() if key.startswith("_")], name)
+    except Problem:
+        message = f"`{name}` is a {kind.__name__} that cannot be kept whole. Return its fields."
+        raise Problem(message) from None
     # A named tuple that adds nothing to its fields can be made again from its name alone.
     is_bare = more and set(vars(kind)) <= set(vars(namedtuple("Bare", list(fields), rename=True)))
     path = kind.__name__ if is_bare and not _is_importable(kind) else _import_path(kind, name)
@@ -171,6 +180,8 @@ def _scalar(value: Any, name: str) -> Stored | None:
 def _of_pandas(value: Any, name: str) -> Stored:
     if isinstance(value, pd.Index):
         return _index(value, name)
+    if isinstance(value, ExtensionArray):
+        return _column(value, name, None, {}, "pandas array")
     index = _index(value.index, f"the index of {name}")
     is_numbered = index.kind == "RangeIndex" and index.types["bounds"] == [0, len(value), 1]
     labels, kept = (None, [None, index.types]) if is_numbered else (_labels(index), list(index))

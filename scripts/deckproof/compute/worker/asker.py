@@ -44,9 +44,13 @@ def is_installed(file: str) -> bool:
 
 
 def callers() -> Iterator[tuple[str, FrameType]]:
-    """The stack's modules and frames, from the innermost outside our hooks."""
+    """The stack's modules and frames, from the innermost outside our hooks.
+
+    Code run by `exec` counts as that of whoever ran it.
+    """
     for frame, _ in walk_stack(sys._getframe()):
-        if (module := frame.f_globals.get("__name__", "")) not in _HOOKS:
+        module = frame.f_globals.get("__name__") or ""
+        if module not in _HOOKS and frame.f_code.co_filename != "<string>":
             yield module, frame
 
 

@@ -17,6 +17,8 @@ from deckproof.compute.worker.imports import Imports
 from deckproof.compute.worker.randomness import Randomness
 from deckproof.compute.worker.watching import Watcher
 
+CHUNKS = 64
+
 
 @cache
 def _hooks(root: Path, log: Path, course_seed: int) -> tuple[Watcher, Imports, Randomness]:
@@ -87,6 +89,19 @@ def carry_over(setting: Setting) -> None:
             yield job, index, _Call(setting, [number, index], function), *rest
 
     pool._guarded_task_generation = carried_chunks
-    LokyBackend.compute_batch_size = lambda _: 1  # its own choice goes by the clock
+    # Left alone, how the work is cut into pieces would go by the clock and the number of cores.
+    LokyBackend.compute_batch_size = lambda _: 1
+    jobs, map_async = LokyBackend.effective_n_jobs, pool._map_async
+
+    def count_jobs(backend: Any, n_jobs: int | None) -> Any:
+        return max(2, jobs(backend, n_jobs)) if n_jobs and n_jobs < 0 else jobs(backend, n_jobs)
+
+    def map_in_chunks(
+        own: Any, func: Any, items: Any, mapper: Any, size: Any = None, *rest: Any
+    ) -> Any:
+        items = list(items)
+        return map_async(own, func, items, mapper, size or len(items) // CHUNKS + 1, *rest)
+
+    LokyBackend.effective_n_jobs, pool._map_async = count_jobs, map_in_chunks
     if "fork" in multiprocessing.get_all_start_methods():
         multiprocessing.set_start_method("fork", force=True)

@@ -1,7 +1,7 @@
 """Make every source of random numbers in a task's process start from a seed of ours."""
 
+import os
 import random
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from deckproof.compute.inputs import Input
-from deckproof.compute.worker.asker import is_installed
+from deckproof.compute.worker.asker import callers, is_installed
 from deckproof.compute.worker.watching import Watcher
 from deckproof.files import digest
 
@@ -51,6 +51,14 @@ class Randomness:
         ]
         for owner, name, patched in patches:
             setattr(owner, name, patched)
+        if hasattr(os, "register_at_fork"):  # Python seeds `random` anew in a forked process
+            forks = [0]
+            os.register_at_fork(
+                before=lambda: forks.append(len(forks)),
+                after_in_child=lambda: self._seed_globals[0](
+                    digest(self._scopes[-1].seed, forks[-1])
+                ),
+            )
 
     @contextmanager
     def seeded(self, *names: object) -> Iterator[None]:
@@ -83,10 +91,8 @@ class Randomness:
     def _entropy(self) -> int:
         """For a generator that was given no seed. Each module counts its own, so that what a
         library makes cannot move the course's numbers."""
-        frame: Any = sys._getframe()
-        while frame.f_globals["__name__"] in (__name__, "random"):
-            frame = frame.f_back
-        module, scope = frame.f_globals["__name__"], self._scopes[-1]
+        module = next(name for name, _ in callers() if name not in (__name__, "random"))
+        scope = self._scopes[-1]
         if module == "tempfile":
             return random.SystemRandom().getrandbits(128)
         scope.generators[module] += 1

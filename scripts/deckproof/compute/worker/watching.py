@@ -8,6 +8,7 @@ import json
 import os
 import sys
 import threading
+import zoneinfo
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
@@ -19,6 +20,7 @@ import pandas as pd
 from deckproof.compute.inputs import SHELL_VARIABLES, Input, state
 from deckproof.compute.worker.asker import Asker, is_installed
 
+_OF_THE_SYSTEM = ("/proc/", "/sys/", "/dev/", "/etc/localtime", *zoneinfo.TZPATH)
 _UNSEEN = {
     "subprocess.Popen": "starts a program",
     "os.system": "starts a program",
@@ -49,7 +51,8 @@ class Watcher:
             self._before(os, name, self._looked_for)
         self._before(type(os.environ), "__getitem__", self._variable)
         self._before(type(os.environ), "__iter__", self._variable)
-        self._before(pd, "read_parquet", lambda path, *_, **__: self.path("file", path))
+        for name in (name for name in dir(pd) if name.startswith("read_")):
+            self._before(pd, name, self._given_to_pandas)
 
     def note(self, used: Input, named: bool = True, known_state: str | None = None) -> None:
         """A file is hashed before it is read, so an edit in mid-task cannot pass for seen."""
@@ -65,7 +68,7 @@ class Watcher:
         with self.paused():
             typed = os.path.expanduser(os.fsdecode(given))
         path = Path(os.path.abspath(typed))
-        is_systems = str(path).startswith(("/proc/", "/sys/", "/dev/"))
+        is_systems = str(path).startswith(_OF_THE_SYSTEM)
         if is_systems or is_installed(f"{path}{os.sep}") or self._made & {path, *path.parents}:
             return
         is_inside, asker = path.is_relative_to(self._root), Asker.now()
@@ -135,11 +138,18 @@ class Watcher:
             self.path("file", database)
             self.path("file", f"{database}-wal", named=False)
 
+    def _given_to_pandas(self, *arguments: Any, **options: Any) -> None:
+        """Some of its readers hand the path to a C library."""
+        source = [*arguments, *(options[key] for key in ("path", "io") if key in options), None][0]
+        if isinstance(source, str | os.PathLike) and os.path.exists(os.path.expanduser(source)):
+            self.path("file", source)
+
     def _looked_for(self, path: Any, *_: object, **options: Any) -> None:
         if options.get("dir_fd") is None and not isinstance(path, int):
-            if not os.path.isdir(path):
-                self.path("path", path)
-            elif not Asker.now().module:
+            by_library = bool(Asker.now().module)
+            if not os.path.isdir(path):  # a library that finds a file may go on to read it in C
+                self.path("file" if by_library else "path", path)
+            elif not by_library:
                 self.path("path", path, named=False)
 
     def _variable(self, _: object, key: str | bytes | None = None) -> None:
