@@ -1,5 +1,6 @@
 """The command line. Each command acts on the course in the current folder."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,7 @@ def main() -> None:
 
     Commands act on the course in the current folder. Building a course runs its Python.
     """
+    gc.set_threshold(100_000)  # a build makes many small nodes, and few cycles
 
 
 @main.command()

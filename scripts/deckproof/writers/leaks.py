@@ -1,6 +1,7 @@
 """The second line of defence: look for private text in what students are about to get."""
 
 import re
+from functools import lru_cache
 
 from lxml import html
 
@@ -8,6 +9,7 @@ from deckproof.document import audience
 from deckproof.document.pieces import SLOT
 from deckproof.document.slides import Slide
 from deckproof.errors import Problem
+from deckproof.files import MAX_SLIDES
 from deckproof.writers.dom import select
 
 # Quarto writes a citation's words and a footnote's number itself.
@@ -32,10 +34,14 @@ def refuse_leaks(section: str, slide: Slide, released: bool, course: list[Slide]
 
 
 def _is_private_in(slide: Slide, words: str, public: str) -> bool:
-    runs = (
-        _words(run) for private, run in audience.texts(slide.nodes, audience.PRIVATE) if private
-    )
-    return any(run in words or words in run for run in runs if run.strip() not in public)
+    runs = (run for run in _private_runs(slide) if run in words or words in run)
+    return any(run.strip() not in public for run in runs)
+
+
+@lru_cache(maxsize=2 * MAX_SLIDES)
+def _private_runs(slide: Slide) -> list[str]:
+    texts = audience.texts(slide.nodes, audience.PRIVATE)
+    return [_words(run) for private, run in texts if private and run]
 
 
 def _words(text: str) -> str:

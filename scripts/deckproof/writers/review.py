@@ -6,8 +6,9 @@ from deckproof.compute.inputs import Input
 from deckproof.compute.job import generator_seed
 from deckproof.course.media import data_uri
 from deckproof.document.draft import Draft
-from deckproof.document.passages import passages
+from deckproof.document.passages import Passage, passages
 from deckproof.document.pieces import alt_text
+from deckproof.document.topics import Topic
 from deckproof.document.tree import Node, walk
 from deckproof.writers.frame import Frame
 from deckproof.writers.pages import render_page
@@ -24,6 +25,10 @@ def review_page(draft: Draft, frame: Frame) -> bytes:
         images = (node for node in walk([figure]) if node.kind == "Image")
         return [(data_uri(i.text, draft.picture(i.text)), alt_text(i)) for i in images]
 
+    def marked(topic: Topic) -> list[list[Passage]]:
+        key = cache_key("passages", topic.key)
+        return draft.cache.keep(key, lambda: list(map(passages, topic.slides)))
+
     catalog, seed, tasks = draft.catalog, draft.course.settings.seed, reviewed(draft)
     code = {task.name: [m for m in catalog.code(task).values() if m.source] for task in tasks}
     modules = sorted({(module.file, module.source) for own in code.values() for module in own})
@@ -32,7 +37,7 @@ def review_page(draft: Draft, frame: Frame) -> bytes:
         settings=draft.course.settings,
         style=frame.text_fonts + frame.math_style,
         draft=draft,
-        passages=passages,
+        passages={topic.name: marked(topic) for topic in draft.topics},
         pictures=pictures,
         tasks=tasks,
         Input=Input,

@@ -61,12 +61,14 @@ class Asker(NamedTuple):
     @classmethod
     def now(cls) -> "Asker":
         inner = takewhile(lambda caller: is_installed(caller[1].f_code.co_filename), callers())
-        names = [name for name, _ in inner if name.partition("._")[0] not in _PLUMBING]
+        asking = (name for name, _ in inner if name.partition("._")[0] not in _PLUMBING)
+        module = next(asking, "")
+        if not module or module.startswith(_MACHINERY + _HOUSEKEEPING):  # as nearly always
+            return cls(module, module.startswith(_MACHINERY))
+        names = [module, *asking]
         loading = list(takewhile(lambda name: not name.startswith("importlib._bootstrap"), names))
         packages = {name.partition(".")[0] for name in loading} - sys.stdlib_module_names
-        is_loading = len(loading) < len(names) and packages <= KNOWN | KNOWN_BEHIND_PANDAS
-        module = names[0] if names else ""
-        return cls(module, is_loading or module.startswith(_MACHINERY))
+        return cls(module, len(loading) < len(names) and packages <= KNOWN | KNOWN_BEHIND_PANDAS)
 
     @property
     def is_upkeep(self) -> bool:

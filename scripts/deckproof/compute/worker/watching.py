@@ -146,11 +146,11 @@ class Watcher:
 
     def _looked_for(self, path: Any, *_: object, **options: Any) -> None:
         if options.get("dir_fd") is None and not isinstance(path, int):
-            by_library = bool(Asker.now().module)
-            if not os.path.isdir(path):  # a library that finds a file may go on to read it in C
-                self.path("file" if by_library else "path", path)
-            elif not by_library:
-                self.path("path", path, named=False)
+            asker = Asker.now()
+            if not asker.module:
+                self.path("path", path, named=not os.path.isdir(path))
+            elif not asker.is_machinery and not os.path.isdir(path):
+                self.path("file", path)  # a library that finds a file may go on to read it in C
 
     def _variable(self, _: object, key: str | bytes | None = None) -> None:
         """With no key, the whole environment is being gone through."""
