@@ -1,11 +1,13 @@
 """List a course's experiments and plots by reading its Python, without running any of it."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from importlib.util import resolve_name
-from typing import Any
+from typing import Any, NamedTuple
 
 from deckproof.cache import Cache, cache_key
 from deckproof.course.folder import Course
@@ -16,6 +18,15 @@ PACKAGE = "figures"
 RNG = "rng"
 
 
+class Cell(NamedTuple):
+    """A code cell or an inline expression, and where its first line stands."""
+
+    code: str
+    place: Place
+    is_inline: bool = False
+    may_fail: bool = False
+
+
 @dataclass(frozen=True)
 class Task:
     name: str
@@ -23,6 +34,7 @@ class Task:
     module: str
     inputs: list[str]
     place: Place
+    cells: tuple[Cell, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -59,6 +71,22 @@ class Catalog:
                 other = self.tasks[name].place if name in self.tasks else "a data set or `rng`"
                 raise Problem(f"the name `{name}` is taken by {other}.", Place(file, line))
             self.tasks[name] = Task(name, kind, module, inputs, Place(file, line))
+
+    def add_cells(self, topic: str, file: str, cells: list[Cell]) -> str:
+        """A topic's cells are one more experiment, which takes whatever its code names."""
+        name, texts, imports = f"{topic}-cells", [], set[str]()
+        for cell in cells:
+            kind = "inline" if cell.is_inline else "cell that may fail" if cell.may_fail else "cell"
+            texts.append(f"# %% {kind}\n{cell.code}\n")
+            with suppress(SyntaxError, Problem):  # running the cell will say so
+                imports.update(_imports(ast.parse(re.sub(r"(?m)^\s*[%!].*", "", cell.code)), ""))
+        self.modules[name] = Module(f"{file}-cells", "\n".join(texts), sorted(imports))
+        words = {word for cell in cells for word in re.findall(r"(?<![\w.\"'])\w+", cell.code)}
+        inputs = [given for given in [*self.experiments, *self._datasets, RNG] if given in words]
+        place = Place(self.modules[name].file, 1)
+        self.tasks[name] = Task(name, "cells", name, inputs, place, tuple(cells))
+        self.experiments.append(name)
+        return name
 
     def _check_inputs(self) -> None:
         known = [*self.experiments, *self._datasets, RNG]

@@ -49,7 +49,7 @@ class Used(NamedTuple):
 def state(used: Input, root: Path) -> str | None:
     """None for what is absent. The seed is part of every key, so it has no state here."""
     path = root / used.name
-    with suppress(OSError):
+    with suppress(OSError, ValueError):
         match used.kind:
             case "file" if path.is_dir():
                 files = sorted(file for file in path.rglob("*") if file.is_file())

@@ -54,6 +54,7 @@ class Provenance:
             kind: {note[1] for note in notes if note[0] == kind} for kind in ("code", "import")
         }
         ran = [module for module in self._catalog.modules.values() if module.file in names["code"]]
+        ran.append(self._catalog.modules[task.module])
         imported = {name.partition(".")[0] for module in ran for name in module.imports}
         imported |= names["import"] | ALWAYS_NAMED
         used = Used({}, [])
@@ -134,7 +135,7 @@ class Provenance:
     def stand_in(self, task: Task, source: Source) -> dict[str, Any]:
         """The record's entry for a task whose data are absent."""
         entry, cause = None, "a plot has no record"
-        if task.kind == "experiment":
+        if task.kind != "plot":
             entry = record.read(self._root, task.name)
             fault = record.why_no_stand_in(entry, self._origin(task), self._root, self._seed)
             cause = fault and f"{record.file_of(task.name)} {fault}"
@@ -165,13 +166,14 @@ class Provenance:
             for each in used.named
             if each.kind == "unseen"
         }
-        return [
-            *(
-                f"`{name}` runs at every build, because it {why}. If you can name all the files "
-                f'that it reads, write `@{self._catalog.tasks[name].kind}(reads=["…"])`.'
-                for name, why in unseen.items()
-            ),
-            *(f"`{name}` {too_large(size)}" for name, size in sorted(self.large.items())),
+        remarks = []
+        for name, why in unseen.items():
+            kind = self._catalog.tasks[name].kind
+            advice = f'If you can name all the files that it reads, write `@{kind}(reads=["…"])`.'
+            advice = "Move that part into an experiment." if kind == "cells" else advice
+            remarks.append(f"`{name}` runs at every build, because it {why}. {advice}")
+        return remarks + [
+            f"`{name}` {too_large(size)}" for name, size in sorted(self.large.items())
         ]
 
 

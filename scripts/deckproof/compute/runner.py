@@ -23,6 +23,11 @@ if TYPE_CHECKING:
     from deckproof.compute.processes import Processes
 
 WORKERS = min(4, os.cpu_count() or 1)
+ANNOUNCEMENTS = {
+    "experiment": "Running experiments",
+    "plot": "Drawing plots",
+    "cells": "Running cells",
+}
 QUIET_SECONDS = 10
 PRELOADED = ("numpy.", "pandas.", "scipy.", "sklearn.", "matplotlib.", "seaborn.")
 
@@ -100,7 +105,7 @@ class Runner:
         for job, key in jobs[: max(0, most_at_once - len(self._running))]:
             if job.task.kind not in self._announced:
                 self._announced.add(job.task.kind)
-                self.say("Drawing plots" if job.task.kind == "plot" else "Running experiments")
+                self.say(ANNOUNCEMENTS[job.task.kind])
             self._running[self._pool().submit(job)] = job.task, key
             del self._waiting[job.task.name]
 
@@ -122,7 +127,7 @@ class Runner:
             [task.name, self.catalog.code_digest(task), self.course.settings.seed, entry],
             [self.digests.get(name) for name in task.inputs],
             [source.key for source in sources.values()],
-            [self._style, self.tools.identity] if task.kind == "plot" else None,
+            [self._style, self.tools.identity] if task.kind != "experiment" else None,
         )
         value, used = self.cache.get(key) or (None, None)
         if used and self.provenance.still_holds(used):
@@ -151,8 +156,8 @@ class Runner:
             preload = {
                 name for m in modules for name in m.imports if f"{name}.".startswith(PRELOADED)
             }
-            if any(task.kind == "plot" for task in tasks):
-                preload.add("deckproof.compute.worker.drawing")
+            helpers = {"plot": "drawing", "cells": "cells", "experiment": "run"}
+            preload |= {f"deckproof.compute.worker.{helpers[task.kind]}" for task in tasks}
             self._processes = Processes(WORKERS, ["deckproof.compute.worker.run", *sorted(preload)])
         return self._processes
 
@@ -175,7 +180,7 @@ class Runner:
             self.cache.put(key, (outcome.value, used))
 
     def _fail(self, task: Task, problem: Problem) -> None:
-        if task.kind == "experiment":
+        if task.kind != "plot":
             raise problem
         self._frames[task.name] = problem  # it matters only if a slide shows the plot
 

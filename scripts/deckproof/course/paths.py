@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 SETTINGS = "deck/course.yml"
+TOPICS = "deck/topics"
 TOPIC_SUFFIX = ".qmd.j2"
 MACROS = "deck/macros.tex"
 SOURCES = "deck/sources.bib"

@@ -6,8 +6,8 @@ from deckproof.course.folder import Course
 from deckproof.course.paths import SETTINGS
 from deckproof.document.meetings import Plan
 from deckproof.document.pieces import Piece
+from deckproof.document.reading import Topic
 from deckproof.document.slides import Minutes, Slide
-from deckproof.document.topics import Topic
 from deckproof.document.tree import Node
 from deckproof.errors import Place, Problem
 from deckproof.files import MAX_SLIDES

@@ -10,8 +10,9 @@ from deckproof.course import media
 from deckproof.course.folder import Course
 from deckproof.document.decks import Deck, meeting_deck, topic_deck
 from deckproof.document.meetings import Plan, plan_meetings
+from deckproof.document.reading import Topic
 from deckproof.document.slides import Slide
-from deckproof.document.topics import Topic, TopicReader
+from deckproof.document.topics import TopicReader
 from deckproof.document.tree import marks
 from deckproof.errors import Problem, Say, nearest, noting, stop_on
 from deckproof.template.helpers import plot_file
@@ -30,7 +31,7 @@ class Draft:
         self.decks: list[Deck] = []
         self.media: dict[str, str | None] = {}  # a hash of each file that is embedded
         self.images: dict[str, str] = {}  # their files, by the name that a slide gives
-        self.plots: dict[str, bytes] = {}  # likewise
+        self.plots = {name: drawn for topic in topics for name, drawn in topic.pictures.items()}
 
     @property
     def slides(self) -> list[Slide]:

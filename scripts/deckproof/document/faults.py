@@ -14,17 +14,21 @@ _TEX = "this TeX is outside math. Put it in `$…$`, with no space just inside e
 _REFERENCE = "there are no numbered cross-references here. Link to a slide instead: `[text](#id)`."
 _SHORTCODE = "only the `meta` shortcode for `title` works here. To share text, use `<% include %>`."
 _FORGED = "only the build may mark a number, a claim, a literal or a plot."
-_CELL = "code cells do not run here. Use an experiment; to show code, leave out the braces."
 _LABEL = r"(fig|tbl|eq|thm|lst)-"
 # In which kinds of node, what is refused, and why.
 _REFUSED = [
     ("Str", r"(?m)^:::+$", "this `:::` closes nothing."),
-    ("Str", r"```|~~~|\$\$", "this code or math is never closed."),
+    ("Str", r"```\{", "a cell opens with ```{python} alone. Its options follow, after `#|`."),
+    (
+        "Code",
+        r"\A\{(r|julia|ojs)[\s}]",
+        "only Python runs here, in cells that open with ```{python}.",
+    ),
+    ("Str", r"```(?!\{)|~~~|\$\$", "this code or math is never closed."),
     ("Str", r"\{#" + _LABEL, _REFERENCE),
     ("Str", r"\[\^[^\]\s]+\]", "this footnote is not defined. Add `[^label]: text` to its slide."),
     ("Str", r"\{\{<(?! meta title >\}\})", _SHORTCODE),
     ("Code CodeBlock RawInline RawBlock", r"(?<!\{)\{\{<", _SHORTCODE),
-    ("Code", r"\A\{[A-Za-z]\w*\}\s", _CELL),
     ("Math", r"\\htmlData", _FORGED),
     ("Math", rf"{CLOSE}%", r"in math, `%` starts a comment. Use `| pct`, or write `\%`."),
     ("Math", rf"\A\)|\A{OPEN}.*[-–/]\Z", r"two dollar signs make math. For money, write `\$`."),
@@ -95,8 +99,6 @@ def _of_node(node: Node, source: Source) -> Iterator[str]:
         at = source.find(node, bracket[0], node.text[: bracket.start()])
         if re.match(r"\\\(.*\\\)|\\\[[^\]]*[=^_][^\]]*\\\]", source.text[at - 1 : at + 200]):
             yield _TEX
-    if node.kind == "CodeBlock" and node.classes and node.classes[0].startswith("{"):
-        yield _CELL
     if node.kind == "Link" and not _is_address(node.text):
         yield "`[…](…)` is a link, and this one leads nowhere. For plain brackets, write `\\[`."
     if "panel-tabset" in node.classes and node.children and node.children[0].kind != "Header":

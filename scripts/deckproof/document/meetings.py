@@ -5,8 +5,8 @@ from itertools import accumulate
 
 from deckproof.course.folder import Course
 from deckproof.course.settings import Meeting
+from deckproof.document.reading import Topic, title_of
 from deckproof.document.slides import Minutes, Slide
-from deckproof.document.topics import Topic, title_of
 from deckproof.document.tree import Node
 from deckproof.errors import Problem, nearest
 

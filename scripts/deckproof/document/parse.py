@@ -19,11 +19,12 @@ _WARNINGS = {
     "DuplicateNoteReference": "this footnote's label is defined twice. Choose another.",
     "DuplicateLinkReference": "this link's label is defined twice. Choose another.",
 }
+CELL = "\ufdd6"  # starts the language of a code cell, in place of its braces
 _SLIDE_TALLY = "\ufdd5"
 
 
 def loosened(lines: list[Line]) -> list[Line]:
-    """Allow what Pandoc would misread: a block or a slide that opens with no blank line before it,
+    """Allow what Pandoc would misread: a code cell, a block or a slide with no blank line above,
     and a footnote's label that several slides use. `parse` restores any code that this touches."""
     defined = Counter(m[1] for line in lines for m in _FOOTNOTE.finditer(line.text) if m[2])
     loose, tally = [], ""
@@ -35,6 +36,7 @@ def loosened(lines: list[Line]) -> list[Line]:
         if heading := _SLIDE_HEADING.fullmatch(text):
             text = heading[1] + heading[2].translate(_AS_TYPED)
             tally += _SLIDE_TALLY
+        text = re.sub(r"^([ \t>]*```+)\{(\w+)\}", rf"\1{CELL}\2", text)
         if re.match(_OPENS, text):
             loose.append(Line("", place))
         loose.append(Line(_FOOTNOTE.sub(for_this_slide, text), place))
@@ -50,7 +52,7 @@ def parse(source: Source, tools: Tools) -> tuple[list[Node], list[Problem]]:
     nodes = from_pandoc(blocks)
     source.locate(nodes)
     for node in walk(nodes):
-        node.text = node.text.replace(_SLIDE_TALLY, "")
+        node.text = re.sub(rf"{CELL}(\w+)", r"{\1}", node.text.replace(_SLIDE_TALLY, ""))
         if node.kind in ("CodeBlock", "RawBlock"):
             node.text = re.sub(rf"(?m)^\n(?={_OPENS})", "", node.text)
     return nodes, problems

@@ -123,4 +123,7 @@ def _unusable_links_and_images(nodes: list[Node], ids: list[str]) -> Iterator[Pr
         if (target := linked_slide(node)) is not None and target not in ids:
             yield Problem(f"this topic has no slide `{target}`. {nearest(target, ids)}", node.place)
         if node.kind == "Image" and not alt_text(node).strip():
-            yield Problem("this image needs alt text: `![what it shows](…)`.", node.place)
+            yield Problem(
+                "this image needs alt text: `![what it shows](…)`, or in a cell `#| fig-alt:`.",
+                node.place,
+            )

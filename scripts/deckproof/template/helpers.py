@@ -85,7 +85,7 @@ class Helpers:
         """A function or a class as it stands in its file, less its decorators."""
         found = {}
         for path, module in self.catalog.modules.items():
-            for node in ast.parse(module.source).body:
+            for node in ast.parse(module.source).body if module.file.endswith(".py") else ():
                 if isinstance(node, ast.FunctionDef | ast.ClassDef):
                     lines = module.source.split("\n")[node.lineno - 1 : node.end_lineno]
                     found[f"{path}.{node.name}".removeprefix("figures.")] = "\n".join(lines)

@@ -8,7 +8,7 @@ from deckproof.course.media import data_uri
 from deckproof.document.draft import Draft
 from deckproof.document.passages import Passage, passages
 from deckproof.document.pieces import alt_text
-from deckproof.document.topics import Topic
+from deckproof.document.reading import Topic
 from deckproof.document.tree import Node, walk
 from deckproof.writers.frame import Frame
 from deckproof.writers.pages import render_page

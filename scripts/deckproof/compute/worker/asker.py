@@ -17,7 +17,7 @@ KNOWN = {
     *("numpy", "scipy", "pandas", "sklearn", "matplotlib", "seaborn", "statsmodels", "joblib"),
     *("PIL", "fontTools", "kiwisolver", "contourpy", "dateutil", "threadpoolctl", "openpyxl"),
     *("markupsafe", "yaml", "pydantic_core", "regex", "psutil", "charset_normalizer", "wrapt"),
-    *("bottleneck", "numexpr", "greenlet", "tornado", "zmq", "deckproof"),
+    *("bottleneck", "numexpr", "greenlet", "IPython", "deckproof"),
 }
 KNOWN_BEHIND_PANDAS = {"pyarrow", "lxml"}
 _PLUMBING = (
@@ -29,7 +29,12 @@ _MACHINERY = ("importlib._bootstrap", "importlib.metadata", "linecache", "tempfi
 _HOUSEKEEPING = (
     *("platform", "ctypes.util", "sysconfig", "zoneinfo", "dateutil", "mimetypes", "uuid"),
     *("multiprocessing", "threadpoolctl", "joblib.externals", "joblib._", "joblib.disk"),
-    *("joblib.backports", "matplotlib.font_manager", "matplotlib._mathtext"),
+    *(
+        "IPython.core.ultratb",
+        "joblib.backports",
+        "matplotlib.font_manager",
+        "matplotlib._mathtext",
+    ),
 )
 _HOOKS = ("deckproof.compute.worker.watching", "deckproof.compute.worker.imports", __name__)
 _FOLDERS = [sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib"), str(ENGINE)]

@@ -97,7 +97,7 @@ def svg_frames(drawn: Any) -> list[str]:
         figure = getattr(item.flat[0] if isinstance(item, np.ndarray) else item, "figure", item)
         if not isinstance(figure, Figure):
             raise Problem(f"a plot must give Figures or Axes, not a {type(figure).__name__}.")
-        frames.append(_svg(figure))
+        frames.append(as_svg(figure))
         layouts.append(
             [
                 [round(v, 6) for v in (*a.get_xlim(), *a.get_ylim(), *a.get_position().bounds)]
@@ -124,7 +124,7 @@ def _make_room(figure: Figure) -> None:
         figure.tight_layout()
 
 
-def _svg(figure: Figure) -> str:
+def as_svg(figure: Figure) -> str:
     _make_room(figure)
     out = io.StringIO()
     figure.savefig(out, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))

@@ -36,15 +36,22 @@ def run(job: Job, environment: dict[str, str], log: Path) -> Outcome | Problem:
             name: datasets.load(source, Cache(job.cache_folder))
             for name, source in job.sources.items()
         }
-        if job.task.kind == "plot":
+        if job.task.kind != "experiment":
             from deckproof.compute.worker import drawing
 
             drawing.set_style(job.style, job.fonts)
+        if job.task.kind == "cells":
+            from deckproof.compute.worker.cells import Notebook
+
+            notebook = Notebook(job.task, log.parent)
         setting = Setting(root, log, job.seed, job.task.name, os.getpid())
         watcher, imports, randomness = setting.enter()
         carry_over(setting)
         with randomness.seeded(job.task.name):
-            function = getattr(importlib.import_module(job.task.module), job.task.name)
+            if job.task.kind == "cells":
+                function: Any = notebook.run
+            else:
+                function = getattr(importlib.import_module(job.task.module), job.task.name)
             reads = getattr(function, "deckproof_reads", None)
             for path in reads or ():
                 watcher.path("file", path)
@@ -68,11 +75,12 @@ def _call(function: Any, job: Job, arguments: dict[str, Any]) -> Any:
     arguments |= {given: decode(stored) for given, stored in job.results.items()}
     if RNG in job.task.inputs:
         arguments[RNG] = np.random.default_rng(generator_seed(job.seed, name))
-    if job.task.kind == "plot":
+    if job.task.kind != "experiment":
         from deckproof.compute.worker import drawing
 
         drawing.keep_as_text([stored.plain for stored in job.results.values()], tables)
-        return drawing.svg_frames(function(**arguments))
+        if job.task.kind == "plot":
+            return drawing.svg_frames(function(**arguments))
     if (value := function(**arguments)) is None:
         raise Problem(f"`{name}` returns nothing. Return its results, in a dict for one.")
     return encode(value, name)

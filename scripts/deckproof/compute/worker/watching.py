@@ -25,6 +25,7 @@ _UNSEEN = {
     "subprocess.Popen": "starts a program",
     "os.system": "starts a program",
     "os.posix_spawn": "starts a program",
+    "os.exec": "starts a program",
     "os.spawn": "starts a program",
     "socket.connect": "uses the network",
     "ctypes.dlopen": "loads a C library",
@@ -68,7 +69,7 @@ class Watcher:
         with self.paused():
             typed = os.path.expanduser(os.fsdecode(given))
         path = Path(os.path.abspath(typed))
-        is_systems = str(path).startswith(_OF_THE_SYSTEM)
+        is_systems = typed.startswith("<") or str(path).startswith(_OF_THE_SYSTEM)
         if is_systems or is_installed(f"{path}{os.sep}") or self._made & {path, *path.parents}:
             return
         is_inside, asker = path.is_relative_to(self._root), Asker.now()
@@ -150,7 +151,9 @@ class Watcher:
             if not asker.module:
                 self.path("path", path, named=not os.path.isdir(path))
             elif not asker.is_machinery and not os.path.isdir(path):
-                self.path("file", path)  # a library that finds a file may go on to read it in C
+                # A library that finds a file may go on to read it in C. It may also be trying
+                # whether some text is a path, and that text must not be shown.
+                self.path("file", path, named=os.path.exists(path))
 
     def _variable(self, _: object, key: str | bytes | None = None) -> None:
         """With no key, the whole environment is being gone through."""
