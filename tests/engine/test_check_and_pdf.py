@@ -1,5 +1,7 @@
 """`check` finds each planted fault, and `pdf` prints what it should."""
 
+import re
+
 import pytest
 from pypdf import PdfReader
 
@@ -107,6 +109,24 @@ def test_handouts_and_booklets(has_browser, course):
     course.build()
     assert not (course.root / "build/student/first.pdf").exists()
     assert 'href="student/monday.pdf"' in course.read("build/index.html")
+
+
+def test_a_handout_shows_all_that_takes_turns_on_the_screen(has_browser, course):
+    course.scratch(
+        "::: r-stack\n[Under]{.fragment}\n\n[Over]{.fragment}\n:::\n\n"
+        "::: panel-tabset\n### A\nFirst\n\n### B\nSecond\n:::\n\n"
+        '```{.python code-line-numbers="1|2"}\nstepped\ntwice\n```\n\n'
+        "```{python}\n#| echo: true\n#| code-fold: true\nfolded = 1\n```"
+    )
+    assert course.run("pdf").returncode == 0
+    lines = (
+        PdfReader(course.root / "build/student/scratch.pdf")
+        .pages[1]
+        .extract_text(extraction_mode="layout")
+    )
+    assert re.search(r"Under +Over", lines)
+    assert re.search(r"First +Second", lines)
+    assert (lines.count("stepped"), lines.count("folded")) == (1, 1)
 
 
 def test_a_handout_never_keeps_answers_released_for_one_deck_only(has_browser, course):

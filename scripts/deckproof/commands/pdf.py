@@ -41,6 +41,7 @@ def _print(tab: Tab, file: Path) -> bytes:
     tab.page.evaluate(
         "Reveal.getSlides().forEach((s) => { s.hidden = false; s.ariaHidden = null })"
     )
+    tab.page.evaluate("document.querySelectorAll('details').forEach((d) => { d.open = true })")
     if file.parent.name == "instructor":
         tab.page.evaluate(BOOKLET)
     return tab.page.pdf(prefer_css_page_size=True, print_background=True, tagged=True, outline=True)
