@@ -84,7 +84,6 @@ def test_a_link_to_a_slide_outside_the_meeting_becomes_text(course):
         (SETTINGS, "course: Tiny course", "course: Tiny: a course", "not valid YAML"),
         (SETTINGS, "seed: 3", "release_answers: [mondy]", "Did you mean `monday`?"),
         (SETTINGS, "[first, second]", "[first, secnd]", "Did you mean `second`?"),
-        (TOPIC, "{#plot minutes=3-4}", "{#plot}", "has no minutes. Write `minutes=3`"),
         (TOPIC, "minutes=3-4", "minutes=4-3", "Write `minutes=3` or `minutes=5-6`"),
         (TOPIC, "minutes=3-4", "minuets=3", "Did you mean `minutes`?"),
         (TOPIC, "title: First", "titel: First", "Did you mean `title`?"),

@@ -179,8 +179,6 @@ def test_includes_images_citations_and_macros(course):
         ("See @fig-one.", "no numbered cross-references"),
         ("See [@nobody].", "no source `nobody`"),
         ("## Again {#scratch minutes=1}", "already used at deck/topics/scratch.qmd.j2:1"),
-        ("# Part", "start every slide with"),
-        ("---", "start every slide with"),
         ("```{r}\nx\n```", "`r` cells are not supported"),
         ("```{r setup}\nx\n\ny\n```", "a cell opens with"),
         ("{{< include other.qmd >}}", "only the `meta` shortcode"),
@@ -322,3 +320,8 @@ def test_a_sliders_frames_must_match_and_keep_their_axes(course):
     assert "draws 3 frames" in course.refusal()
     course.edit("figures/pictures.py", "ylim=(0, 1)", "ylim=(0, frame.power)")
     assert "the axes move in frame 2" in course.refusal()
+
+
+def test_a_character_that_no_font_has_stops_and_names_the_setting(course):
+    course.edit("data/pets.csv", "dog", "犬")
+    assert "the character '犬'. Add an installed one that has to `font.family`" in course.refusal()

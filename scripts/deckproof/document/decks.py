@@ -1,13 +1,15 @@
 """Cut the decks: a topic whole, or a meeting with its opening."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from deckproof.course.folder import Course
 from deckproof.course.paths import SETTINGS
+from deckproof.document.headings import Minutes
 from deckproof.document.meetings import Plan
 from deckproof.document.pieces import Piece
 from deckproof.document.reading import Topic
-from deckproof.document.slides import Minutes, Slide
+from deckproof.document.slides import Slide
 from deckproof.document.tree import Node
 from deckproof.errors import Place, Problem
 from deckproof.files import MAX_SLIDES
@@ -21,6 +23,10 @@ class Deck:
     released: list[Slide]  # those whose answers students get
     plan: Plan | None = None
 
+    @cached_property
+    def ids(self) -> dict[Slide, str]:
+        return unique_ids(self.slides)
+
     @property
     def student_pieces(self) -> list[Piece]:
         return [s.with_answers if s in self.released else s.for_students for s in self.slides]
@@ -28,6 +34,12 @@ class Deck:
     @property
     def instructor_pieces(self) -> list[Piece]:
         return [piece for slide in self.slides for piece in slide.for_instructor]
+
+
+def unique_ids(slides: list[Slide]) -> dict[Slide, str]:
+    """On one page, an id that an earlier topic has used gets its own topic's name in front."""
+    first = {slide.id: slide for slide in reversed(slides)}
+    return {s: s.id if first[s.id] is s else f"{s.topic}--{s.id}" for s in slides}
 
 
 def topic_deck(course: Course, topic: Topic) -> Deck:

@@ -76,7 +76,7 @@ def make_draft(
         topics = reader.read(names, also=[] if only else catalog.experiments)
         draft = Draft(runner, topics, reader.bibliography)
         draft.typed_numbers += reader.typed_numbers
-        problems = reader.problems + [problem for topic in topics for problem in topic.problems]
+        problems = [problem for topic in topics for problem in topic.problems]
         _find_media(draft, problems)
         if has_meetings and all(topic.slides for topic in topics):
             with noting(problems):

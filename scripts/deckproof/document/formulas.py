@@ -14,6 +14,20 @@ from deckproof.tools import katex, pandoc
 from deckproof.tools.install import Tools
 
 
+def bare_environment_as_math(node: Node) -> list[Node]:
+    r"""`\begin{align}` needs no dollar signs."""
+    if node.detail != "tex" or not re.match(
+        r"\\begin\{(align|alignat|equation|gather)\*?\}", node.text
+    ):
+        return [node]
+    math = replace(node, kind="Math", detail={"t": "DisplayMath"})
+    return [
+        math
+        if node.kind == "RawInline"
+        else replace(node, kind="Para", text="", detail=None, children=[math])
+    ]
+
+
 def lay_out_derivations(nodes: list[Node]) -> Iterator[Problem]:
     """Each step, a formula and then its reason, becomes a left side, a right side and a reason."""
     for block in [node for node in walk(nodes) if "derivation" in node.classes]:

@@ -5,8 +5,9 @@ from itertools import accumulate
 
 from deckproof.course.folder import Course
 from deckproof.course.settings import Meeting
+from deckproof.document.headings import Minutes
 from deckproof.document.reading import Topic, title_of
-from deckproof.document.slides import Minutes, Slide
+from deckproof.document.slides import Slide
 from deckproof.document.tree import Node
 from deckproof.errors import Problem, nearest
 
@@ -41,7 +42,7 @@ class Plan:
     planned: list[Slide]
     runway: list[Slide]
     covered: list[Slide]  # up to where the class stopped, or else to the planned stop
-    blocks_by_id: dict[str, str]
+    block_names: dict[Slide, str]
 
     @property
     def opening_slides(self) -> int:
@@ -70,7 +71,7 @@ class Plan:
                 before = blocks.pop()
                 first, minutes = before.first, before.minutes + minutes
             spare = index >= len(self.planned)
-            blocks.append(Block(self.blocks_by_id[slide.id], first, last, minutes, elapsed, spare))
+            blocks.append(Block(self.block_names[slide], first, last, minutes, elapsed, spare))
         return blocks
 
     def _mention(self, index: int) -> str:
@@ -80,7 +81,9 @@ class Plan:
     @property
     def fallback(self) -> int | None:
         """Its place among the planned slides, unless the last meeting already passed it."""
-        return next((i for i, s in enumerate(self.planned) if s.id == self.meeting.fallback), None)
+        return next(
+            (i for i, s in enumerate(self.planned) if _is_named(s, self.meeting.fallback)), None
+        )
 
     @property
     def summary(self) -> list[tuple[str, str]]:
@@ -91,16 +94,20 @@ class Plan:
             lines.append(("Fallback", f"after {self._mention(self.fallback)}"))
         if self.runway:
             lines.append(("Runway", f"spare slides run to {self._mention(len(self.slides) - 1)}"))
+        if self.elapsed[-1].is_estimate:
+            lines.append(("Estimates", "~ marks times with slides that give no `minutes=`"))
         return lines
 
     @property
     def warning(self) -> str:
         if not self.planned:
             return "has nothing left to cover: the meeting before it went past its planned stop."
-        total = self.elapsed[len(self.planned)]
-        if total.most <= self.available:
+        end = self.elapsed[len(self.planned)]
+        if end.most <= self.available:
             return ""
-        over = Minutes(max(0, total.least - self.available), total.most - self.available)
+        over = Minutes(
+            max(0, end.least - self.available), end.most - self.available, end.is_estimate
+        )
         fitting = [
             i for i in range(len(self.planned)) if self.elapsed[i + 1].most <= self.available
         ]
@@ -117,9 +124,9 @@ def plan_meetings(course: Course, topics: list[Topic]) -> list[Plan]:
         for slide in topic.slides:
             if not slide.extra:
                 slides.append(slide)
-                topic_of[slide.id] = topic
+                topic_of[slide] = topic
                 block = slide.block or block
-                blocks[slide.id] = block
+                blocks[slide] = block
     plans: list[Plan] = []
     start, earlier_stop = 0, -1
     covered: list[Slide] = []
@@ -131,7 +138,7 @@ def plan_meetings(course: Course, topics: list[Topic]) -> list[Plan]:
         opening = meeting.opening
         if opening is None:
             opening = LATER_OPENING if index else FIRST_OPENING
-        crossed = {topic_of[s.id].name: topic_of[s.id].title for s in slides[start:end]}
+        crossed = {s.topic: topic_of[s].title for s in slides[start:end]}
         plans.append(
             Plan(
                 meeting,
@@ -148,6 +155,10 @@ def plan_meetings(course: Course, topics: list[Topic]) -> list[Plan]:
         )
         covered, start = slides[start:reached] or covered, reached
     return plans
+
+
+def _is_named(slide: Slide, name: str | None) -> bool:
+    return name in (slide.id, f"{slide.topic}/{slide.id}")
 
 
 def _recap(covered: list[Slide]) -> list[Node]:
@@ -169,13 +180,19 @@ def _stops(
     stops = {}
     for key in ("through", "fallback", "runway", "stopped_at"):
         if name := getattr(meeting, key):
-            if name not in ids:
-                if any(slide.id == name for topic in topics for slide in topic.slides):
-                    raise problem(
-                        key, f"`{name}` is an extra slide, in no meeting. Name the slide before it."
-                    )
-                raise problem(key, f"no slide has the id `{name}`. {nearest(name, ids)}")
-            stops[key] = ids.index(name)
+            meant = [place for place, slide in enumerate(slides) if _is_named(slide, name)]
+            if len(meant) > 1:
+                choices = " or ".join(f"`{slides[place].topic}/{name}`" for place in meant)
+                raise problem(key, f"several topics have a slide `{name}`. Write {choices}.")
+            if meant:
+                stops[key] = meant[0]
+            elif any(_is_named(slide, name) for topic in topics for slide in topic.slides):
+                raise problem(
+                    key, f"`{name}` is an extra slide, in no meeting. Name the slide before it."
+                )
+            else:
+                known = [f"{s.topic}/{s.id}" for s in slides] if "/" in name else ids
+                raise problem(key, f"no slide has the id `{name}`. {nearest(name, known)}")
     through = stops["through"]
     last_plan = f"`{ids[earlier]}`, where the meeting before is planned to stop"
     rules = [

@@ -67,7 +67,7 @@ _MATH = re.compile(
             rf"\\(?:\\\[|(?:[hv]space\*?|rule|raisebox)\{{|m?kern\{{?|[hm]skip\{{?){_LENGTH}(?:\}}\{{{_LENGTH})?",
             r"\\(?:text)?color(?:box)?\{[^{}]*\}|\\htmlClass\{[^{}]*\}",
             r"\\(?:re)?newcommand\{?\\\w+\}?\[\d\]|#\d",
-            r"\\tag\{[\d.]+\}|\\[td]?frac\s*[012][012]|\\sqrt\[\d\]",
+            r"\\begin\{alignat\*?\}\{\d\}|\\tag\{[\d.]+\}|\\[td]?frac\s*[012][012]|\\sqrt\[\d\]",
             r"\\[td]?frac\s*(?:\{1\}|1)\s*(?:\{\d\d?\}|\d)",  # unit fractions
             rf"(?<![\d.])(?:1\s*/\s*\d\d?{_WHOLE}|10(?=\s*\^))",
             r"[_^]\s*\d(?!\d)",

@@ -11,7 +11,7 @@ from deckproof.tools import pandoc
 from deckproof.tools.install import Tools
 
 _OPENS = r"[ \t]*(?::{3,}[ \t]*[^\s:]|## )"
-_SLIDE_HEADING = re.compile(r" {0,3}(## .*)(\{#[^{}]*minutes[^{}]*\})(?:\s*<!--.*-->)?\s*")
+_SLIDE_HEADING = re.compile(r" {0,3}(## .*)(\{(?:#|[^{}]*minutes=)[^{}]*\})(?:\s*<!--.*-->)?\s*")
 _AS_TYPED = str.maketrans("“”\u00a0", '"" ')  # undoes a word processor
 _FOOTNOTE = re.compile(r"\[\^([^\]\s]+)\](:?)")
 _WARNINGS = {
@@ -35,6 +35,7 @@ def loosened(lines: list[Line]) -> list[Line]:
     for text, place in lines:
         if heading := _SLIDE_HEADING.fullmatch(text):
             text = heading[1] + heading[2].translate(_AS_TYPED)
+        if text.startswith("## "):
             tally += _SLIDE_TALLY
         text = re.sub(r"^([ \t>]*```+)\{(\w+)\}", rf"\1{CELL}\2", text)
         if re.match(_OPENS, text):

@@ -9,6 +9,7 @@ from deckproof.course import yamlfile
 from deckproof.course.settings import Strict
 from deckproof.document import faults, formulas, marks, markup, numerals, slips
 from deckproof.document.cells import Cells, Execute
+from deckproof.document.headings import with_slide_headings
 from deckproof.document.parse import loosened, parse
 from deckproof.document.positions import Source
 from deckproof.document.slides import Slide, split
@@ -69,7 +70,8 @@ class Reading:
             *marks.lost(nodes, self._source),
             *markup.runaway_comments(nodes),
         ]
-        self._nodes = markup.with_private_tags_as_nodes(changed(nodes, markup.without_comments))
+        nodes = markup.with_private_tags_as_nodes(changed(nodes, markup.without_comments))
+        self._nodes = with_slide_headings(changed(nodes, formulas.bare_environment_as_math))
         self.cells = Cells(self._nodes, front.execute, problems)
 
     def finish(self, task: str, outputs: list[Any]) -> None:
@@ -94,9 +96,9 @@ class Reading:
         problems += formulas.typeset(nodes, source, macros, tools, cache)
         topic.pictures = self.cells.pictures
         if not self._misread:
-            topic.slides = split(nodes, source, problems)
+            topic.slides = split(nodes, topic.name, source, problems)
         if not topic.slides and not problems:
-            message = "this topic has no slides. Start one: `## Title {#id minutes=3}`."
+            message = "this topic has no slides. Start one with `## Title`."
             problems.append(Problem(message, Place(self._file)))
 
 

@@ -1,42 +1,28 @@
 """Split a topic's tree into slides. Each stands alone, since a meeting may cut between any two."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from deckproof.document import audience, markup
+from deckproof.document.headings import UNTITLED, Minutes, minutes_of, with_ids
 from deckproof.document.pieces import Piece, alt_text, linked_slide
 from deckproof.document.positions import Source
 from deckproof.document.tree import Node, changed, plain, to_pandoc, walk
 from deckproof.errors import Problem, nearest, noting
 from deckproof.files import MAX_SLIDES, digest
 
-RESERVED_IDS = ("title", "recap")
-_HEADING = "`## Title {#id minutes=3}`"
-
-
-@dataclass(frozen=True)
-class Minutes:
-    least: float = 0
-    most: float = 0
-
-    def __add__(self, other: "Minutes") -> "Minutes":
-        return Minutes(round(self.least + other.least, 6), round(self.most + other.most, 6))
-
-    @classmethod
-    def of(cls, slides: list["Slide"]) -> "Minutes":
-        return sum((slide.minutes for slide in slides), cls())
-
-    def __str__(self) -> str:
-        least, most = f"{round(self.least, 1):g}", f"{round(self.most, 1):g}"
-        return least if least == most else f"{least}–{most}"
-
 
 class Slide:
-    def __init__(self, heading: Node, body: list[Node], minutes: Minutes) -> None:
+    def __init__(self, heading: Node, body: list[Node], minutes: Minutes, topic: str = "") -> None:
+        self.topic = topic
         self.id, self.place, self.minutes = heading.id, heading.place, minutes
         self.title = plain(heading.children)
-        self.block = heading.attributes.get("block", "")
+        section = (
+            plain(audience.for_students(heading.children))
+            if "starts-block" in heading.classes
+            else ""
+        )
+        self.block = heading.attributes.get("block", section)
         self.extra = "extra" in heading.classes
         self.nodes = [heading, *body]
         self.digest = digest(to_pandoc(self.nodes))
@@ -69,53 +55,31 @@ def _unwrapped(node: Node) -> list[Node]:
     return node.children if is_bare else [node]
 
 
-def split(nodes: list[Node], source: Source, problems: list[Problem]) -> list[Slide]:
+def total(slides: list[Slide]) -> Minutes:
+    return sum((slide.minutes for slide in slides), Minutes())
+
+
+def split(nodes: list[Node], topic: str, source: Source, problems: list[Problem]) -> list[Slide]:
     groups: list[list[Node]] = []
     for node in nodes:
         if node.kind == "Header" and node.detail == 2:
-            groups.append([node])
-            if len(groups) > MAX_SLIDES:
-                raise Problem(f"a deck can have at most {MAX_SLIDES:,} slides.", node.place)
-        elif node.kind == "HorizontalRule" or (node.kind == "Header" and node.detail == 1):
-            problems.append(Problem(f"start every slide with {_HEADING}.", node.place))
-        elif groups:
-            groups[-1].append(node)
-        else:
-            problems.append(Problem(f"this comes before the first {_HEADING}.", node.place))
+            groups.append([])
+        groups[-1].append(node)
+    groups = [group for group in groups if group[1:] or UNTITLED not in group[0].classes]
+    for heading, *_ in groups[MAX_SLIDES:]:
+        raise Problem(f"a deck can have at most {MAX_SLIDES:,} slides.", heading.place)
+    problems += with_ids([heading for heading, *_ in groups])
     slides = []
     for heading, *body in groups:
-        minutes = Minutes()
+        minutes, body = Minutes(), audience.with_private_sections(body)
         with noting(problems):
-            minutes = _read_heading(heading)
-        body = audience.with_private_sections(body)
+            minutes = minutes_of(heading, body)
         problems += markup.unbalanced([heading, *body], source)
-        slides.append(Slide(heading, body, minutes))
-    problems += _unusable_links_and_images(nodes, [slide.id for slide in slides])
+        if heading.attributes.get("visibility") != "hidden":
+            slides.append(Slide(heading, body, minutes, topic))
+    shown = [node for slide in slides for node in slide.nodes]
+    problems += _unusable_links_and_images(shown, [slide.id for slide in slides])
     return slides
-
-
-def _read_heading(heading: Node) -> Minutes:
-    def problem(message: str) -> Problem:
-        return Problem(message, heading.place)
-
-    if not re.fullmatch(r"[^\W\d_][\w-]*", heading.id) or heading.id in RESERVED_IDS:
-        raise problem(
-            f"give this slide an id and its minutes: {_HEADING}. An id starts with a letter, and "
-            "is not `title` or `recap`."
-        )
-    for name in audience.PRIVATE & set(heading.classes):
-        raise problem(f"a whole slide cannot be private. Use `::: {name}` on it.")
-    for key in heading.attributes:
-        if not re.fullmatch(r"minutes|block|(data-)?(transition|auto-animate)", key):
-            hint = nearest(key, ["minutes", "block"])
-            raise problem(f"unknown key `{key}` in this heading. {hint}")
-    text = heading.attributes.get("minutes")
-    if found := re.fullmatch(r"(\d*\.?\d+)(?:[-–](\d*\.?\d+))?", text or ""):
-        minutes = Minutes(float(found[1]), float(found[2] or found[1]))
-        if minutes.least <= minutes.most:
-            return minutes
-    fault = "has no minutes" if text is None else f"has `minutes={text}`"
-    raise problem(f"the slide `{heading.id}` {fault}. Write `minutes=3` or `minutes=5-6`.")
 
 
 def _unusable_links_and_images(nodes: list[Node], ids: list[str]) -> Iterator[Problem]:

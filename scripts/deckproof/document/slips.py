@@ -13,7 +13,7 @@ from deckproof.errors import Problem, nearest
 
 _BLOCKS = (*MARKS, "question", "derivation", "takeaway")
 _OURS = (*_BLOCKS, "recap", "literal", "beside", "extra", "opener", "cards", "stat", "small")
-_MADE = ("plot", "slider", "slider-label", "frame", "key", "readout")
+_MADE = ("plot", "slider", "slider-label", "frame", "key", "readout", "untitled", "starts-block")
 # `hidden` and `solution` are left out: Quarto publishes what they hold.
 _QUARTOS = re.compile(
     "columns?|(non)?incremental|aside|footer|smaller|scrollable|center|absolute|(no)?stretch|"

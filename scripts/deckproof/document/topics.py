@@ -11,15 +11,12 @@ from deckproof.compute.runner import Runner
 from deckproof.course.paths import MACROS, SOURCES, THEME
 from deckproof.document import numerals, slips
 from deckproof.document.reading import Reading, Shared, Topic, title_of
-from deckproof.document.slides import Slide
-from deckproof.errors import Problem, noting
+from deckproof.errors import noting
 from deckproof.files import files_under, read_source
 from deckproof.tools import pandoc
 
 
 class TopicReader:
-    """`problems` holds the faults that belong to no one topic."""
-
     def __init__(self, runner: Runner) -> None:
         self._runner, course, tools, keep = runner, runner.course, runner.tools, runner.cache.keep
         macros = read_source(course.root, MACROS, "")
@@ -32,7 +29,6 @@ class TopicReader:
             ),
             sorted(slips.styled_in(read_source(course.root, THEME, ""))),
         )
-        self.problems: list[Problem] = []
         self.typed_numbers = list(numerals.typed_in_macros(macros))
         for index, meeting in enumerate(course.settings.meetings):
             place = course.settings_file.place("meetings", index, "title")
@@ -67,13 +63,7 @@ class TopicReader:
                         each.topic.name, topic_files[each.topic.name], cells
                     )
             runner.compute(each.task for each in pending if each.task)
-            topics = list(pool.map(_Pending.finish, pending))
-        seen: dict[str, Slide] = {}
-        for slide in (slide for topic in topics for slide in topic.slides if slide.id):
-            if (first := seen.setdefault(slide.id, slide)) is not slide:
-                message = f"the id `{slide.id}` is already used at {first.place}. Choose another."
-                self.problems.append(Problem(message, slide.place))
-        return topics
+            return list(pool.map(_Pending.finish, pending))
 
 
 class _Pending:

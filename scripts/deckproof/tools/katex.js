@@ -12,10 +12,14 @@ function trust({ command }) {
 
 function typeset([source, displayMode]) {
   // KaTeX would print an environment's vertical position as text.
-  const tex = source.replace(/(\\begin\{(?:aligned|gathered|array)\})\s*\[[tcb]\]/g, "$1");
+  const tex = source
+    .replace(/(\\begin\{(?:aligned|gathered|array)\})\s*\[[tcb]\]/g, "$1")
+    // As in Quarto, a line has a number only if \tag gives it one.
+    .replace(/(\\(?:begin|end)\{(?:align|alignat|equation|gather))\}/g, "$1*}");
+  const macros = { "\\mbox": "\\text" };
   try {
     const html = katex
-      .renderToString(tex, { displayMode, trust, strict: "ignore" })
+      .renderToString(tex, { displayMode, macros, trust, strict: "ignore" })
       .replace(/<annotation.*<\/annotation>/s, "");
     return { html, words: html.match(/<math.*<\/math>/s)[0].replace(/<[^>]*>/g, "") };
   } catch (error) {

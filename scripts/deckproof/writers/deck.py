@@ -9,6 +9,7 @@ from deckproof.course.media import data_uri
 from deckproof.document.decks import Deck
 from deckproof.document.draft import Draft
 from deckproof.document.pieces import SLOT, Piece, slot_name
+from deckproof.document.slides import Slide
 from deckproof.writers.frame import asset
 from deckproof.writers.leaks import refuse_leaks
 from deckproof.writers.pacing import pacing
@@ -18,13 +19,13 @@ from deckproof.writers.renderer import Renderer
 def instructor_deck(deck: Deck, draft: Draft, renderer: Renderer) -> bytes:
     page, sections = _Page(deck, deck.instructor_pieces, draft, renderer), []
     for number, (slide, paced) in enumerate(zip(deck.slides, pacing(deck), strict=True), 1):
-        notes = "".join(page.piece(piece, {}) for piece in slide.notes)
+        notes = "".join(page.piece(slide, piece, {}) for piece in slide.notes)
         added = {
-            "attributes": f'id="{slide.id}" data-timing="{paced.seconds}"',
+            "attributes": f'id="{deck.ids[slide]}" data-timing="{paced.seconds}"',
             "notes": f'<aside class="notes">{paced.html}{notes}</aside>',
             "foot": page.foot(number),
         }
-        sections.append(page.piece(slide.with_answers, added))
+        sections.append(page.piece(slide, slide.with_answers, added))
     data = json.dumps(origins(deck, draft)).replace("<", r"\u003c")
     scripts = [
         f'<script type="application/json" id="deckproof-origins">{data}</script>',
@@ -38,8 +39,8 @@ def student_deck(deck: Deck, draft: Draft, renderer: Renderer) -> bytes:
     page, sections = _Page(deck, deck.student_pieces, draft, renderer), []
     for number, (slide, piece) in enumerate(zip(deck.slides, deck.student_pieces, strict=True), 1):
         refuse_leaks(renderer.html(piece), slide, slide in deck.released, draft.slides)
-        added = {"attributes": f'id="{slide.id}"', "notes": "", "foot": page.foot(number)}
-        sections.append(page.piece(piece, added))
+        added = {"attributes": f'id="{deck.ids[slide]}"', "notes": "", "foot": page.foot(number)}
+        sections.append(page.piece(slide, piece, added))
     return page.whole(sections, "")
 
 
@@ -62,7 +63,8 @@ class _Page:
     def __init__(self, deck: Deck, pieces: list[Piece], draft: Draft, renderer: Renderer) -> None:
         renderer.render(pieces)
         self._draft, self._renderer = draft, renderer
-        self._ids, self._title = {slide.id for slide in deck.slides}, escape(deck.title)
+        self._title = escape(deck.title)
+        self._ids = {(slide.topic, slide.id): own for slide, own in deck.ids.items()}
         cited = {key for piece in pieces for key in piece.citations}
         self._sources = "".join(
             entry for key, entry in renderer.frame.sources.items() if key in cited
@@ -71,10 +73,10 @@ class _Page:
     def foot(self, number: int) -> str:
         return f"<span>{self._title}</span><span>{number}</span>"
 
-    def piece(self, piece: Piece, added: dict[str, str]) -> str:
+    def piece(self, slide: Slide, piece: Piece, added: dict[str, str]) -> str:
         text = self._renderer.html(piece)
-        for target in sorted(piece.links - self._ids):
-            text = _unlinked(text, target)
+        for target in sorted(piece.links):
+            text = _relinked(text, target, self._ids.get((slide.topic, target)))
         pictures = {
             slot_name(i.text): data_uri(i.text, self._draft.picture(i.text)) for i in piece.images
         }
@@ -95,7 +97,12 @@ def _filled(text: str, slots: dict[str, str]) -> str:
     return "".join(parts)
 
 
-def _unlinked(text: str, target: str) -> str:
+def _relinked(text: str, target: str, id_here: str | None) -> str:
     """A link to a slide that falls in another meeting becomes its plain text."""
-    link = f'<a href="#/{quote(target)}"[^>]*>(.*?)</a>'
-    return re.sub(link, r'<span class="elsewhere">\1</span>', text, flags=re.S)
+    link = f'<a href="#/{re.escape(quote(target))}"([^>]*)>(.*?)</a>'
+    new = (
+        rf'<a href="#/{quote(id_here)}"\1>\2</a>'
+        if id_here
+        else r'<span class="elsewhere">\2</span>'
+    )
+    return re.sub(link, new, text, flags=re.S)

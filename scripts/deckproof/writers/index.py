@@ -2,7 +2,7 @@
 
 from deckproof.course.paths import DeckFiles
 from deckproof.document.draft import Draft
-from deckproof.document.slides import Minutes
+from deckproof.document.slides import total
 from deckproof.writers.frame import Frame
 from deckproof.writers.pages import render_page
 
@@ -26,7 +26,7 @@ def front_page(draft: Draft, frame: Frame, extras: set[str]) -> bytes:
         style=frame.text_fonts,
         plans=draft.plans,
         topics=draft.topics,
-        minutes={t.name: Minutes.of(t.slides) for t in draft.topics},
+        minutes={t.name: total(t.slides) for t in draft.topics},
         links=links,
     )
 

@@ -65,7 +65,7 @@ class Outputs:
 
         def key(kind: str, pieces: list[Piece], *more: object) -> str:
             content = [(p.digest, [self._pictures[i.text] for i in p.images]) for p in pieces]
-            ids = [slide.id for slide in deck.slides]
+            ids = [(slide.topic, own) for slide, own in deck.ids.items()]
             return cache_key(kind, self._renderer.key, draft.theme, deck.title, ids, content, more)
 
         holding = release_terms(draft.course, deck.name) if deck.released else NO_ANSWERS
@@ -109,7 +109,13 @@ class Outputs:
 
 def numbers(draft: Draft) -> list[dict[str, Any]]:
     return [
-        {"deck": deck.name, "slide": slide.id, "name": n.about, "value": n.value, "text": n.text}
+        {
+            "deck": deck.name,
+            "slide": deck.ids[slide],
+            "name": n.about,
+            "value": n.value,
+            "text": n.text,
+        }
         for deck in draft.decks
         for slide in deck.slides
         for piece in slide.for_instructor

@@ -6,8 +6,9 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from deckproof.document.decks import Deck
+from deckproof.document.headings import Minutes
 from deckproof.document.meetings import Plan
-from deckproof.document.slides import Minutes, Slide
+from deckproof.document.slides import Slide, total
 
 
 class Pacing(NamedTuple):
@@ -26,11 +27,11 @@ def pacing(deck: Deck) -> list[Pacing]:
 
 
 def _of_topic(slides: list[Slide]) -> list[tuple[float, str]]:
-    total = f"<p>The whole topic takes {_time(Minutes.of(slides))}, extra slides included.</p>"
+    whole = f"<p>The whole topic takes {_time(total(slides))}, extra slides included.</p>"
     times = zip(slides, accumulate(slide.minutes for slide in slides), strict=True)
     extra = "Extra: no meeting shows this slide."
     return [
-        (0, total),
+        (0, whole),
         *(_budget(slide, elapsed, extra if slide.extra else "") for slide, elapsed in times),
     ]
 

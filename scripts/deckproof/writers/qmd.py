@@ -18,7 +18,11 @@ def quarto_source(deck: Deck, draft: Draft) -> Output:
         nodes = []
         for slide, (seconds, html) in zip(deck.slides, paced, strict=True):
             heading, *body = slide.nodes
-            timed = replace(heading, attributes=heading.attributes | {"data-timing": str(seconds)})
+            timed = replace(
+                heading,
+                id=deck.ids[slide],
+                attributes=heading.attributes | {"data-timing": str(seconds)},
+            )
             note = Node("Div", [Node("RawBlock", text=html, detail="html")], classes=["notes"])
             nodes += [timed, note, *body]
         front = quarto.front_matter(deck.title, draft.bibliography, {"suppress-bibliography": True})

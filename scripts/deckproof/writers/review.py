@@ -5,6 +5,7 @@ from deckproof.compute.catalog import RNG, Task
 from deckproof.compute.inputs import Input
 from deckproof.compute.job import generator_seed
 from deckproof.course.media import data_uri
+from deckproof.document.decks import unique_ids
 from deckproof.document.draft import Draft
 from deckproof.document.passages import Passage, passages
 from deckproof.document.pieces import alt_text
@@ -39,6 +40,7 @@ def review_page(draft: Draft, frame: Frame) -> bytes:
         draft=draft,
         passages={topic.name: marked(topic) for topic in draft.topics},
         pictures=pictures,
+        ids=unique_ids(draft.slides),
         tasks=tasks,
         Input=Input,
         code=code,

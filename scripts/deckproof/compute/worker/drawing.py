@@ -3,6 +3,7 @@
 import io
 import logging
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -125,9 +126,21 @@ def _make_room(figure: Figure) -> None:
 
 
 def as_svg(figure: Figure) -> str:
-    _make_room(figure)
     out = io.StringIO()
-    figure.savefig(out, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", r"Glyph \d+ .* missing from")
+        try:
+            _make_room(figure)
+            figure.savefig(
+                out, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
+            )
+        except UserWarning as missing:
+            if not (glyph := re.match(r"Glyph (\d+)", str(missing))):
+                raise
+            raise Problem(
+                f"no font of this plot has the character {chr(int(glyph[1]))!r}. Add an installed "
+                f"one that has to `font.family` in {STYLE}."
+            ) from None
     text = out.getvalue()
     text = re.sub(r"\s+", " ", text[text.index("<svg") :]).replace("> <", "><")
     # A hundredth of a point cannot be seen; dropping the rest also drops float noise.
