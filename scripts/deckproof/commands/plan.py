@@ -18,7 +18,7 @@ def _table(plan: Plan) -> str:
     rows = [("Block", "Slides", "Minutes", "Elapsed"), *(block.cells for block in plan.blocks)]
     width = max(len(row[0]) for row in rows)
     lines = [f"{plan.meeting.name}: {plan.title} ({plan.opening_slides + len(plan.slides)} slides)"]
-    lines += [f"  {name:<{width}}" + "".join(f"{c:>10}" for c in cells) for name, *cells in rows]
+    lines += [f"  {name:<{width}}" + "".join(f" {c:>10}" for c in cells) for name, *cells in rows]
     lines += [f"  {name}: {text}." for name, text in plan.summary]
     if plan.warning:
         lines.append(f"  This meeting {plan.warning}")
