@@ -13,6 +13,8 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 from playwright.sync_api import Page, sync_playwright
 
 from bench import courses
@@ -21,7 +23,9 @@ from bench.measure import Cost, in_turn, running, timed
 from bench.peer import LECTURE, write_peer
 from deckproof.cache import FOLDER, Cache
 from deckproof.compute.data import datasets
+from deckproof.compute.data.tables import read_table
 from deckproof.course.folder import Course
+from deckproof.course.settings import Dataset
 from deckproof.tools.browser import OFFLINE, find_browser
 from deckproof.tools.install import find_tools
 
@@ -140,6 +144,23 @@ def scaling(folder: Path) -> Iterator[Row]:
         yield f"Ten times the {name}, from cold", large, "the usual size", small, "12"
 
 
+def large_table(folder: Path) -> Iterator[Row]:
+    floats = np.random.default_rng(0).normal(size=(1_000_000, 10))
+    pd.DataFrame(floats, columns=list("abcdefghij")).to_csv(path := folder / "t.csv", index=False)
+
+    def reading(read: Callable[[], object]) -> Cost:
+        began = time.process_time()
+        read()
+        return Cost(time.process_time() - began)
+
+    ways: list[Callable[[], object]] = [
+        partial(read_table, path, Dataset(file=path.name), ""),
+        partial(pd.read_csv, path),
+    ]
+    mine, theirs = in_turn(RUNS, *(partial(reading, way) for way in ways))
+    yield "Reading 200 MB of floats, in processor time", mine, "`pandas.read_csv`", theirs, "3"
+
+
 def report(rows: Iterator[Row]) -> None:
     for case, mine, against, theirs, target in rows:
         other = f"{against}: {theirs}" if theirs else ""
@@ -168,6 +189,7 @@ def main() -> None:
         report(previews(ours, peer, quarto))
         report(whole_course(ours))
         report(scaling(folder))
+        report(large_table(folder))
 
 
 if __name__ == "__main__":

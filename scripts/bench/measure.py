@@ -20,7 +20,7 @@ class Cost(NamedTuple):
     megabytes: float = 0
 
     def __str__(self) -> str:
-        return f"{self.seconds:.2f} s" + f", {self.megabytes:,.0f} MB" * bool(self.megabytes)
+        return f"{self.seconds:.2f} s" + (f", {self.megabytes:,.0f} MB" if self.megabytes else "")
 
 
 def in_turn(runs: int, *sides: Callable[[], Cost]) -> list[Cost]:

@@ -178,6 +178,25 @@ def test_an_edit_to_a_method_of_an_upstream_result(course):
     assert course.result("forecast") == 12
 
 
+def test_a_file_that_an_earlier_task_writes_is_read_afresh(course):
+    course.experiments("""
+        @experiment
+        def writer():
+            n = int(open("n.txt").read())
+            if not os.path.exists("copy.txt") or open("copy.txt").read() != str(n):
+                open("copy.txt", "w").write(str(n))
+            return True
+
+        @experiment
+        def reader(writer):
+            return int(open("copy.txt").read())
+    """)
+    for n in (1, 2, 3):
+        course.write("n.txt", str(n))
+        course.build()
+        assert course.result("reader") == n
+
+
 def test_a_new_version_of_a_package_that_a_package_imports(course, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path / "site")
     install_package(tmp_path / "site", "outer", "1.0", "import inner")

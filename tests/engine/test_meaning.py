@@ -104,6 +104,12 @@ def test_alt_text_works_in_a_link_and_with_any_brackets(course):
     assert slide.find(".//a/img") is not None
 
 
+def test_alt_text_from_data_is_never_run_as_a_shortcode(course):
+    course.edit("data/pets.csv", "dog", "{{< env HOME >}}")
+    image = course.slide_with('<< figure("kinds", alt="<< stats.kinds[1] >>") >>').find(".//img")
+    assert image.get("alt").replace("\u2060", "") == "{{< env HOME >}}"
+
+
 def test_a_link_may_be_defined_by_label(course):
     slide = course.slide_with("See [the site].\n\n[the site]: https://example.org/2024")
     assert slide.xpath(".//a/@href") == ["https://example.org/2024"]

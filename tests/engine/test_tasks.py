@@ -19,12 +19,13 @@ DRAWS = {
     "by_old_generator": "np.random.RandomState().rand()",
     "by_python": "[random.random(), random.Random().random()]",
     "by_scipy": "stats.bootstrap([np.arange(9.0) ** 0.5], np.mean, n_resamples=50).standard_error",
+    "by_seaborn": "seaborn.barplot(y=np.arange(9.0) ** 0.5, n_boot=50).lines[0].get_ydata()",
     "by_joblib": "Parallel(-1)(delayed(draw)(n) for n in range(6))",
     "by_pool": "multiprocessing.Pool(2).map(draw, range(6), 1)",
     "by_executor": "list(ProcessPoolExecutor(2).map(draw, range(6)))",
 }
 HEAD = """
-import multiprocessing, random
+import multiprocessing, random, seaborn
 from concurrent.futures import ProcessPoolExecutor
 from joblib import Parallel, delayed
 from scipy import stats

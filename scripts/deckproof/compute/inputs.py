@@ -16,6 +16,7 @@ FIXED_VARIABLES = {
     "VECLIB_MAXIMUM_THREADS": "1",
     "MPLBACKEND": "svg",
     "PYTHONHASHSEED": "0",
+    "PYTHONWARNINGS": "ignore:resource_tracker",  # it tidies up after pools that a task left open
 }
 
 

@@ -50,6 +50,8 @@ class Provenance:
 
     def used_by(self, task: Task, notes: list[Any]) -> Used:
         """From the watcher's notes. Its kind `module` was loaded, and `import` was asked for."""
+        # The task may have written a file that a later one reads.
+        self._states = {each: was for each, was in self._states.items() if each.kind == "package"}
         names = {
             kind: {note[1] for note in notes if note[0] == kind} for kind in ("code", "import")
         }

@@ -36,13 +36,8 @@ class Runner:
     def __init__(
         self, course: Course, catalog: Catalog, cache: Cache, tools: Tools, say: Say
     ) -> None:
-        self.course, self.catalog, self.cache, self.tools, self.say = (
-            course,
-            catalog,
-            cache,
-            tools,
-            say,
-        )
+        self.course, self.catalog, self.cache = course, catalog, cache
+        self.tools, self.say = tools, say
         self.results: dict[str, Result] = {}
         self.sources: dict[str, datasets.Source] = {}
         self.digests: dict[str, str] = {}

@@ -76,22 +76,15 @@ def _for_quarto(node: Node) -> list[Node]:
         # An attribute holds only text, so a hidden copy carries the marks on its numbers.
         copy = Node("Span", node.children, classes=["alt-text"], attributes={"hidden": "hidden"})
         kept = {name: value for name, value in node.attributes.items() if name != "fig-alt"}
-        image = replace(node, children=[], attributes=kept | {"alt": alt_text(node)})
+        alt = alt_text(node).replace("{{<", "{\u2060{<")  # or Quarto would run it as a shortcode
+        image = replace(node, children=[], attributes=kept | {"alt": alt})
         return [image, copy] if marks(node.children, "number") else [image]
     if node.kind == "Div" and node.id == "refs":
-        return [
-            Node(
-                "RawBlock",
-                detail="html",
-                text=f'<div class="references" role="list">{slot("sources")}</div>',
-            )
-        ]
+        text = f'<div class="references" role="list">{slot("sources")}</div>'
+        return [Node("RawBlock", detail="html", text=text)]
     if node.kind == "RawInline" and node.text == DECK_TITLE:
         return [Node("Str", text=slot("title"))]
     if node.kind.startswith("Raw") and node.detail == "tex":  # such as `\n`
-        return (
-            [Node("Str", text=node.text)]
-            if node.kind == "RawInline"
-            else [Node("Para", [Node("Str", text=node.text)])]
-        )
+        typed = [Node("Str", text=node.text)]
+        return typed if node.kind == "RawInline" else [Node("Para", typed)]
     return [node]

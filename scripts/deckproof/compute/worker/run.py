@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, get_type_hints
 
 import numpy as np
-from joblib.externals.loky import reusable_executor
 
 from deckproof.cache import Cache
 from deckproof.compute.catalog import PACKAGE, RNG
@@ -59,9 +58,6 @@ def run(job: Job, environment: dict[str, str], log: Path) -> Outcome | Problem:
         imports.note_packages()
     except (Exception, SystemExit) as error:
         return _located(error, job, root)
-    finally:
-        if pool := reusable_executor._executor:  # or its tracker would report a leak
-            getattr(pool, "terminate", pool.shutdown)(kill_workers=True)
     with watcher.paused():
         notes = [json.loads(line) for line in log.read_bytes().splitlines()]
     return Outcome(value, [note for note in notes if reads is None or note[0] != "unseen"])
