@@ -124,6 +124,16 @@ def test_one_reason_covers_a_span_a_block_or_a_slide(course):
     assert "say in plain words why" in course.refusal_of("[7]{.literal}")
 
 
+def test_a_decks_title_may_hold_values_and_literals(course):
+    course.edit(TOPIC, "First topic", "Top 5 of << stats.count >> pets")
+    assert course.refusal().startswith(f"{TOPIC}:2: the number 5 is typed in a title")
+    course.edit(TOPIC, "Top 5", 'Top << literal("5", "a name") >>')
+    course.build()
+    assert course.slides("first")["title"].xpath(".//h2//@data-number") == ["stats.count"]
+    assert "<title>Top 5 of 4 pets</title>" in course.deck("first", "student").read_text()
+    assert ">5</b> is typed: a name" in course.read("build/review/index.html")
+
+
 def test_a_false_claim_is_quoted(course):
     course.edit("data/pets.csv", "4.5,yes", "4.5,no")
     line = course.edit(TOPIC, "Most are", "Most of the << stats.count >> are")

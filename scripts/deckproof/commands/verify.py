@@ -59,9 +59,10 @@ def _student_files(root: Path) -> Iterator[str]:
 
 def _counts(draft: Draft) -> str:
     """Of the topics: a meeting repeats their slides, and was compared as well."""
-    marked = [passage for slide in draft.slides for passage in passages(slide)]
+    parts = [*(topic.titles for topic in draft.topics), *(slide.nodes for slide in draft.slides)]
+    marked = [passage for nodes in parts for passage in passages(nodes)]
     counts = [
-        counted(sum(len(marks(slide.nodes, "number")) for slide in draft.slides), "number"),
+        counted(sum(len(marks(nodes, "number")) for nodes in parts), "number"),
         counted(sum(len(passage.claims) for passage in marked), "claim"),
         counted(sum(len(slide.plots) for slide in draft.slides), "figure"),
         counted(sum(len(passage.literals) for passage in marked), "literal"),

@@ -43,7 +43,9 @@ def unique_ids(slides: list[Slide]) -> dict[Slide, str]:
 
 
 def topic_deck(course: Course, topic: Topic) -> Deck:
-    title = _title_slide(course, topic.title, topic.subtitle, course.settings.date)
+    title = _title_slide(
+        course, topic.front["title"], topic.front["subtitle"], course.settings.date
+    )
     released = topic.slides if topic.name in course.settings.release_answers else []
     return Deck(topic.name, topic.title, [title, *topic.slides], released)
 
@@ -51,10 +53,11 @@ def topic_deck(course: Course, topic: Topic) -> Deck:
 def meeting_deck(course: Course, plan: Plan) -> Deck:
     meeting, settings = plan.meeting, course.settings
     subtitle = " · ".join(topic for topic in plan.topics if topic != plan.title)
-    slides = [_title_slide(course, plan.title, subtitle, meeting.date or settings.date)]
+    date = meeting.date or settings.date
+    slides = [_title_slide(course, _text(plan.title), _text(subtitle), date)]
     if plan.recap:
         items = [Node("Div", takeaway.children, classes=["recalled"]) for takeaway in plan.recap]
-        slides.append(_made_slide("recap", "What we found last time", items))
+        slides.append(_made_slide("recap", _text("What we found last time"), items))
     if plan.repeated:
         slides.append(plan.repeated)
     slides += plan.slides
@@ -65,19 +68,19 @@ def meeting_deck(course: Course, plan: Plan) -> Deck:
     return Deck(meeting.name, plan.title, slides, released, plan)
 
 
-def _title_slide(course: Course, title: str, subtitle: str, date: str) -> Slide:
+def _title_slide(course: Course, title: list[Node], subtitle: list[Node], date: str) -> Slide:
     byline = " · ".join(filter(None, [course.settings.instructor, date]))
-    parts = {"course": course.settings.course, "subtitle": subtitle, "byline": byline}
-    lines = [Node("Span", _text(text), classes=[name]) for name, text in parts.items() if text]
+    parts = {"course": _text(course.settings.course), "subtitle": subtitle, "byline": _text(byline)}
+    lines = [Node("Span", text, classes=[name]) for name, text in parts.items() if text]
     return _made_slide("title", title, [Node("Para", [line]) for line in lines])
 
 
-def _made_slide(name: str, title: str, body: list[Node]) -> Slide:
+def _made_slide(name: str, title: list[Node], body: list[Node]) -> Slide:
     heading = Node(
-        "Header", _text(title), id=name, classes=[f"{name}-page"], detail=2, place=Place(SETTINGS)
+        "Header", title, id=name, classes=[f"{name}-page"], detail=2, place=Place(SETTINGS)
     )
     return Slide(heading, body, Minutes())
 
 
 def _text(text: str) -> list[Node]:
-    return [Node("Str", text=" ".join(text.split()))]
+    return [Node("Str", text=" ".join(text.split()))] if text else []

@@ -161,10 +161,10 @@ def typed_in_macros(macros: str) -> Iterator[Problem]:
             yield _complaint(found[0], Place(MACROS, number, found.start() + 1))
 
 
-def typed_in_title(text: str, place: Place) -> Iterator[Problem]:
+def typed_in_title(text: str, place: Place, advice: str) -> Iterator[Problem]:
     text = re.sub(r"\b[A-Z]{2,5} ?\d{2,5}[A-Z]?\b(?![%.,]\d|%)", "", text)  # a course's code
     for found in _numerals(_PROSE, text):
-        yield Problem(f"the number {found[0]} is typed in a title. Put it on a slide.", place)
+        yield Problem(f"the number {found[0]} is typed in a title. {advice}", place)
 
 
 def _numerals(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:

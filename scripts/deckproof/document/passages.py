@@ -5,7 +5,6 @@ from dataclasses import replace
 from html import escape
 from typing import NamedTuple
 
-from deckproof.document.slides import Slide
 from deckproof.document.tree import Node, changed, cited, marks, table_rows
 from deckproof.template.placeholders import Mark
 
@@ -23,10 +22,10 @@ class Passage(NamedTuple):
     literals: list[Mark]
 
 
-def passages(slide: Slide) -> list[Passage]:
+def passages(nodes: list[Node]) -> list[Passage]:
     found = {}  # the frames of a slider repeat their alt text
-    for where, nodes in _stretches(slide.nodes, "slide"):
-        own = changed(nodes, lambda node: [] if node.kind == "Image" else [node])
+    for where, stretch in _stretches(nodes, "slide"):
+        own = changed(stretch, lambda node: [] if node.kind == "Image" else [node])
         listed = [marks(own, kind) for kind in ("number", "claim", "literal")]
         listed[2] += [each for mark in listed[0] + listed[1] for each in mark.trace.literals]
         if any(listed):

@@ -10,7 +10,7 @@ from deckproof.compute.catalog import Cell
 from deckproof.compute.runner import Runner
 from deckproof.course.paths import MACROS, SOURCES, THEME
 from deckproof.document import numerals, slips
-from deckproof.document.reading import Reading, Shared, Topic, title_of
+from deckproof.document.reading import Reading, Shared, Topic
 from deckproof.errors import noting
 from deckproof.files import files_under, read_source
 from deckproof.tools import pandoc
@@ -32,7 +32,9 @@ class TopicReader:
         self.typed_numbers = list(numerals.typed_in_macros(macros))
         for index, meeting in enumerate(course.settings.meetings):
             place = course.settings_file.place("meetings", index, "title")
-            self.typed_numbers += numerals.typed_in_title(meeting.title, place)
+            self.typed_numbers += numerals.typed_in_title(
+                meeting.title, place, "Put it on a slide."
+            )
 
     def read(self, names: list[str], also: Iterable[str] = ()) -> list[Topic]:
         """Compute what the topics mention, and `also`, then read them."""
@@ -72,7 +74,7 @@ class _Pending:
     def __init__(
         self, name: str, templates: dict[str, str], runner: Runner, shared: Shared
     ) -> None:
-        self.topic, self.task = Topic(name, "", title_of(name)), ""
+        self.topic, self.task = Topic(name), ""
         self.words = set(re.findall(r"\w+", " ".join(templates.values())))
         self._templates, self._runner, self._shared = templates, runner, shared
         self._reading: Reading | None = None

@@ -28,7 +28,7 @@ def review_page(draft: Draft, frame: Frame) -> bytes:
 
     def marked(topic: Topic) -> list[list[Passage]]:
         key = cache_key("passages", topic.key)
-        return draft.cache.keep(key, lambda: list(map(passages, topic.slides)))
+        return draft.cache.keep(key, lambda: [passages(slide.nodes) for slide in topic.slides])
 
     catalog, seed, tasks = draft.catalog, draft.course.settings.seed, reviewed(draft)
     code = {task.name: [m for m in catalog.code(task).values() if m.source] for task in tasks}
@@ -41,6 +41,7 @@ def review_page(draft: Draft, frame: Frame) -> bytes:
         passages={topic.name: marked(topic) for topic in draft.topics},
         pictures=pictures,
         ids=unique_ids(draft.slides),
+        titles={topic.name: passages(topic.titles) for topic in draft.topics},
         tasks=tasks,
         Input=Input,
         code=code,
