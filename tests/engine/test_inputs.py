@@ -139,6 +139,7 @@ def test_a_file_or_module_that_was_missing_and_a_default_that_hid_it(course):
         @experiment
         def scratch_work():
             import tempfile
+            __import__("psutil").pids()
             pd.Timestamp("2024-01-01", tz="Europe/Paris")
             with tempfile.TemporaryDirectory() as folder:
                 open(f"{folder}/a", "w").write("a")

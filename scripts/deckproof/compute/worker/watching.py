@@ -69,7 +69,7 @@ class Watcher:
         with self.paused():
             typed = os.path.expanduser(os.fsdecode(given))
         path = Path(os.path.abspath(typed))
-        is_systems = typed.startswith("<") or str(path).startswith(_OF_THE_SYSTEM)
+        is_systems = typed.startswith("<") or f"{path}/".startswith(_OF_THE_SYSTEM)
         if is_systems or is_installed(f"{path}{os.sep}") or self._made & {path, *path.parents}:
             return
         is_inside, asker = path.is_relative_to(self._root), Asker.now()
