@@ -96,6 +96,12 @@ def test_a_bad_plan_names_the_line_and_the_fix(course, file, old, new, message):
     assert message in refusal
 
 
+def test_a_link_in_a_recap_leads_to_a_slide_that_the_meeting_has(course):
+    course.edit(TOPIC, "Pets have weights.", "[Pets](#plot) have [weights](#steps).")
+    course.build()
+    assert course.slides("friday")["recap"].xpath(".//a/@href") == ["#/steps"]
+
+
 def test_settings_text_stays_text(course):
     course.edit(SETTINGS, "The instructor", '"<i>*no*</i> $a$ {{< env HOME >}}"\ndate: 2031-01-02')
     course.build()

@@ -153,6 +153,7 @@ def test_includes_images_citations_and_macros(course):
         ("<< stats.count / (stats.count - stats.count) >>", "division by zero"),
         ("<< claim(stats.count < 2, 'Few.') >>", "as `stats.count < 2` is false"),
         ("<< stats.kinds[:, 0] >>", "along two axes"),
+        ("$<< literal('\\htmlData{number=a.b}{7}', 'x') >>$", "only the build may mark"),
         ("<< table(stats.count) >>", "takes a DataFrame"),
         ("<< source('grms') >>", "Did you mean `grams`?"),
         ("<< stats.mean | round >>", "To round it"),

@@ -77,6 +77,8 @@ class Helpers:
             raise Problem(
                 'give a literal in quotes, as it should appear: `literal("4.5%", "why")`.'
             )
+        if r"\htmlData" in text:
+            raise Problem("only the build may mark a number.")
         if not isinstance(reason, str) or not reason.strip():
             raise Problem(f'say why this number is typed: `literal("{text}", "the reason")`.')
         return self.held.hold(Mark("literal", text, self.held.as_text(reason)))

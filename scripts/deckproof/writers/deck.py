@@ -65,6 +65,7 @@ class _Page:
         self._draft, self._renderer = draft, renderer
         self._title = escape(deck.title)
         self._ids = {(slide.topic, slide.id): own for slide, own in deck.ids.items()}
+        self._ids |= {("", own): own for own in deck.ids.values()}  # a recap is of no one topic
         cited = {key for piece in pieces for key in piece.citations}
         self._sources = "".join(
             entry for key, entry in renderer.frame.sources.items() if key in cited
