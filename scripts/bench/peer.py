@@ -42,7 +42,7 @@ def write_peer(built: Path, topic: str, folder: Path) -> None:
     values = {
         n["name"]: n["value"] for n in json.loads((built / "build/numbers.json").read_bytes())
     }
-    used = re.findall(r"\w+", (built / course.topics[topic]).read_text(encoding="utf-8"))
+    used = re.findall(r"\w+", (built / course.topics[topic].file).read_text(encoding="utf-8"))
     cells = [SETUP]
     for name in catalog.upstream(name for name in used if name in catalog.tasks):
         if name in course.datasets:

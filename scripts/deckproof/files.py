@@ -11,7 +11,24 @@ ENGINE = Path(__file__).parent
 MEGABYTE = 1_000_000
 MAX_DATA_BYTES = 500 * MEGABYTE
 MAX_SOURCE_BYTES = 10 * MEGABYTE
+MAX_MEDIA_BYTES = 100 * MEGABYTE
 MAX_SLIDES = 1000
+# Python's own table differs from one machine to the next.
+MEDIA_TYPES = {
+    ".svg": "image/svg+xml",
+    ".jpg": "image/jpeg",
+    ".ico": "image/x-icon",
+    **{f".{name}": f"image/{name}" for name in ("png", "jpeg", "gif", "webp", "avif", "bmp")},
+    **{f".{name}": f"font/{name}" for name in ("woff", "woff2", "ttf", "otf")},
+    ".mov": "video/mp4",
+    **{f".{name}": f"video/{name}" for name in ("mp4", "webm")},
+    ".mp3": "audio/mpeg",
+    ".m4a": "audio/mp4",
+    **{f".{name}": f"audio/{name}" for name in ("wav", "ogg")},
+    ".pdf": "application/pdf",
+    ".js": "text/javascript",
+    **{f".{name}": f"text/{name}" for name in ("css", "html", "vtt")},
+}
 
 
 def digest(*parts: object) -> str:

@@ -21,8 +21,8 @@ def diff(root: Path, ref: str, say: Say) -> str:
     numbers = (number for slide in draft.slides for number in marks(slide.nodes, "number"))
     values = {name: value for number in numbers for name, value in number.trace.inputs.items()}
     rows, unquoted = [], []
-    for name in sorted({*old, *draft.results}):
-        if name not in draft.results:
+    for name in sorted({*old, *draft.recorded}):
+        if name not in draft.recorded:
             unquoted.append(f"- `{name}` was removed.")
             continue
         moved = list(differences(old.get(name, {}), draft.results[name].value, name, floor=0))

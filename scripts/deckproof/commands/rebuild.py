@@ -6,11 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from deckproof.cache import FOLDER, Cache
+from deckproof.commands.remarks import remarks
 from deckproof.commands.unchanged import Finished, sources_key
 from deckproof.compute.inputs import Input, state
 from deckproof.compute.results import record
 from deckproof.course.folder import Course, require_course
 from deckproof.course.paths import FRONT, RECORD, REVIEW, STUDENT_INDEX, DeckFiles
+from deckproof.course.remote import is_offline
 from deckproof.document.draft import make_draft
 from deckproof.errors import Problem, Say
 from deckproof.writers.folder import BuildFolder, Output, locked
@@ -43,7 +45,14 @@ class Build:
         whole: Finished | None = cache.get(sources_key(root, None)) if only else None
         self._rest_is_current = not only or bool(whole and whole.still_stands(root))
         decks = [only, *_with_withdrawn_answers(folder)] if only else None
-        self.draft = make_draft(root, cache, say, decks, meanwhile=partial(render_ahead, say=say))
+        self.draft = make_draft(
+            root,
+            cache,
+            say,
+            decks,
+            meanwhile=partial(render_ahead, say=say),
+            may_fetch=lambda _: True,
+        )
         self.outputs = Outputs(self.draft, say)
 
     def write(self, keep_edited: bool) -> None:
@@ -54,18 +63,20 @@ class Build:
         stale = self._stale_among(others) if only else others
 
         due = {n: o for n, o in outputs.items() if not (keep_edited and folder.was_made(n, o.key))}
-        due |= {name: Output.of(text) for name, text in record.updates(root, draft.results).items()}
+        due |= {
+            name: Output.of(text) for name, text in record.updates(root, draft.recorded).items()
+        }
         folder.write(due, remove=stale)
         if printed := ", ".join(sorted(name for name in stale if name.endswith(".pdf"))):
             self._say(f"Deleted {printed}, made from older decks. `pdf` prints them anew.")
         if not only:
-            for name in record.orphans(root, draft.catalog.experiments):
+            for name in record.orphans(root, draft.catalog.recorded):
                 (root / name).unlink()
             draft.cache.prune()
 
         left = [] if self._rest_is_current else self._left_behind(others - stale)
         self.finished = Finished(
-            self._inputs(), folder.made, [*outputs, *extras], draft.remarks + left
+            self._inputs(), folder.made, [*outputs, *extras], remarks(draft) + left
         )
         if sources_key(root, only) == self._sources:  # or else something was saved in mid-build
             draft.cache.put(self._sources, self.finished)
@@ -73,8 +84,10 @@ class Build:
     def _inputs(self) -> set[tuple[Input, str | None]]:
         draft, root = self.draft, self.folder.root
         files = {source.shown: source.file_digest for source in draft.sources.values()}
-        files |= draft.media
+        files |= draft.course.seen.digests
         now = [Input("folder", RECORD), *(Input("file", name) for name in record.files(root))]
+        if draft.media.unfetched and not is_offline():  # so that the next build asks again
+            now.append(Input("unseen", "fetches remote files"))
         return {
             *draft.provenance.states,
             *((Input("file", name), was) for name, was in files.items()),

@@ -10,7 +10,7 @@ from deckproof.course.paths import DATASETS, MACROS, SETTINGS, SOURCES, STYLE, T
 from deckproof.files import file_digest, files_under
 from deckproof.writers.folder import BuildFolder
 
-SWITCHES = ("DECKPROOF_DATA_DIR", "DECKPROOF_OFFLINE", "DECKPROOF_QUARTO")
+SWITCHES = ("DECKPROOF_DATA_DIR", "DECKPROOF_OFFLINE", "DECKPROOF_QUARTO", "QUARTO_PROFILE")
 
 
 class Finished(NamedTuple):
@@ -35,7 +35,7 @@ class Finished(NamedTuple):
 
 def sources_key(root: Path, only: str | None) -> str:
     """Of the files that every build starts from. Whatever else it reads, they lead to."""
-    files = [path for path in files_under(root / "deck") if path.suffix in (".j2", ".qmd")]
+    files = [path for path in files_under(root / "deck") if path.suffix in (".j2", ".qmd", ".yml")]
     files += [path for path in files_under(root / "figures") if path.suffix == ".py"]
     files += [root / name for name in (SETTINGS, DATASETS, MACROS, SOURCES, THEME, STYLE)]
     sources = {path.relative_to(root).as_posix(): file_digest(path) for path in files}

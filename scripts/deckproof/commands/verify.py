@@ -13,7 +13,7 @@ from deckproof.compute.data import datasets
 from deckproof.compute.results import record
 from deckproof.compute.results.stored import differences
 from deckproof.course.folder import Course
-from deckproof.course.paths import NUMBERS
+from deckproof.course.paths import NUMBERS, REVIEW
 from deckproof.document.draft import Draft, make_draft
 from deckproof.document.passages import passages
 from deckproof.document.tree import marks
@@ -67,16 +67,19 @@ def _counts(draft: Draft) -> str:
         counted(sum(len(slide.plots) for slide in draft.slides), "figure"),
         counted(sum(len(passage.literals) for passage in marked), "literal"),
     ]
+    plain = [topic for topic in draft.topics if not topic.look.is_checked]
+    typed = counted(sum(topic.unchecked_count for topic in plain), "typed numeral")
+    unchecked = f" Unchecked: {typed} in {counted(len(plain), 'plain topic')}, listed in {REVIEW}."
     return (
         f"Verified: {', '.join(counts)}. Recomputed {counted(len(draft.results), 'experiment')}; "
-        f"the record and {counted(len(draft.decks), 'deck')} match."
+        f"the record and {counted(len(draft.decks), 'deck')} match.{unchecked if plain else ''}"
     )
 
 
 def _in_record(draft: Draft) -> Iterator[str]:
     root, shown = draft.course.root, numbers(draft)
     differing: set[str] = set()
-    for name, result in draft.results.items():
+    for name, result in draft.recorded.items():
         entry, file = record.read(root, name), record.file_of(name)
         moved = list(differences(entry["result"], result.value, name)) if entry else []
         fault = record.fault(entry, result.origin, result.used)
@@ -91,7 +94,7 @@ def _in_record(draft: Draft) -> Iterator[str]:
             yield f"{file}: {field} is {old}, recomputed {new}{where}"
         if moved[SHOWN_PER_RECORD:]:
             yield f"{file}: {len(moved) - SHOWN_PER_RECORD} more values differ"
-    for file in record.orphans(root, draft.catalog.experiments):
+    for file in record.orphans(root, draft.catalog.recorded):
         yield f"{file} belongs to no experiment"
 
 

@@ -10,6 +10,7 @@ from importlib.util import resolve_name
 from typing import Any, NamedTuple
 
 from deckproof.cache import Cache, cache_key
+from deckproof.compute.notebook import CellSetup
 from deckproof.course.folder import Course
 from deckproof.errors import Place, Problem, nearest
 from deckproof.files import digest, files_under, read_source
@@ -35,6 +36,7 @@ class Task:
     inputs: list[str]
     place: Place
     cells: tuple[Cell, ...] = ()
+    setup: CellSetup = CellSetup()  # noqa: RUF009
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ class Catalog:
                 file = path.relative_to(course.root).as_posix()
                 self._add(file, read_source(course.root, file), cache)
         self.experiments = [t.name for t in self.tasks.values() if t.kind == "experiment"]
+        self.recorded = list(self.experiments)
         self.plots = [t.name for t in self.tasks.values() if t.kind == "plot"]
         self._check_inputs()
 
@@ -72,7 +75,7 @@ class Catalog:
                 raise Problem(f"the name `{name}` is taken by {other}.", Place(file, line))
             self.tasks[name] = Task(name, kind, module, inputs, Place(file, line))
 
-    def add_cells(self, topic: str, file: str, cells: list[Cell]) -> str:
+    def add_cells(self, topic: str, file: str, cells: list[Cell], setup: CellSetup) -> str:
         """A topic's cells are one more experiment, which takes whatever its code names."""
         name, texts, imports = f"{topic}-cells", [], set[str]()
         for cell in cells:
@@ -84,8 +87,11 @@ class Catalog:
         words = {word for cell in cells for word in re.findall(r"(?<![\w.\"'])\w+", cell.code)}
         inputs = [given for given in [*self.experiments, *self._datasets, RNG] if given in words]
         place = Place(self.modules[name].file, 1)
-        self.tasks[name] = Task(name, "cells", name, inputs, place, tuple(cells))
+        self.tasks[name] = Task(name, "cells", name, inputs, place, tuple(cells), setup)
         self.experiments.append(name)
+        # A plain topic's pictures would swell the record, which only absent data call for.
+        if setup.is_checked or set(inputs) & set(self._datasets):
+            self.recorded.append(name)
         return name
 
     def _check_inputs(self) -> None:

@@ -116,7 +116,8 @@ class Provenance:
         ]
         notes = {digest(note): note for note in [*self.own_notes(task), *inherited]}
         used = sorted(notes.values(), key=str)
-        if (size := len(json.dumps(stored))) > MAX_BYTES:
+        size = len(json.dumps(stored)) if task.name in self._catalog.recorded else 0
+        if size > MAX_BYTES:
             raise Problem(f"`{task.name}` {too_large(size)}", task.place)
         if size > LARGE_BYTES:
             self.large[task.name] = size
@@ -172,7 +173,11 @@ class Provenance:
         for name, why in unseen.items():
             kind = self._catalog.tasks[name].kind
             advice = f'If you can name all the files that it reads, write `@{kind}(reads=["…"])`.'
-            advice = "Move that part into an experiment." if kind == "cells" else advice
+            advice = (
+                "Move that part into an experiment, or set `freeze: auto`."
+                if kind == "cells"
+                else advice
+            )
             remarks.append(f"`{name}` runs at every build, because it {why}. {advice}")
         return remarks + [
             f"`{name}` {too_large(size)}" for name, size in sorted(self.large.items())

@@ -42,6 +42,7 @@ class Runner:
         self.sources: dict[str, datasets.Source] = {}
         self.digests: dict[str, str] = {}
         self.provenance = Provenance(course, catalog, cache, self.sources, self.results)
+        self.failures: dict[str, Problem] = {}  # of topics' cells, so that a build reports them all
         self._frames: dict[str, list[str] | Problem] = {}
         self._waiting: dict[str, Task] = {}
         self._running: dict[futures.Future[Outcome], tuple[Task, str]] = {}
@@ -73,7 +74,7 @@ class Runner:
                 chain[given] = max(chain[given], chain[name] + 1)
         self._waiting = dict(sorted(self._waiting.items(), key=lambda item: -chain.get(item[0], 0)))
         self._start_ready(WORKERS)
-        while not experiments <= self.results.keys():
+        while not experiments <= {*self.results, *self.failures}:
             self._finish_one()
             self._start_ready(WORKERS)
         self._start_ready(len(self.catalog.tasks))
@@ -123,6 +124,7 @@ class Runner:
             [self.digests.get(name) for name in task.inputs],
             [source.key for source in sources.values()],
             [self._style, self.tools.identity] if task.kind != "experiment" else None,
+            task.setup,
         )
         value, used = self.cache.get(key) or (None, None)
         if used and self.provenance.still_holds(used):
@@ -175,9 +177,12 @@ class Runner:
             self.cache.put(key, (outcome.value, used))
 
     def _fail(self, task: Task, problem: Problem) -> None:
-        if task.kind != "plot":
+        if task.kind == "experiment":
             raise problem
-        self._frames[task.name] = problem  # it matters only if a slide shows the plot
+        if task.kind == "cells":
+            self.failures[task.name] = problem
+        else:
+            self._frames[task.name] = problem  # it matters only if a slide shows the plot
 
     def _accept(self, task: Task, value: Any, used: Used) -> None:
         self.provenance.used[task.name] = used

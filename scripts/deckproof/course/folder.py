@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from deckproof.course import yamlfile
-from deckproof.course.paths import DATASETS, SETTINGS, TOPIC_SUFFIX
-from deckproof.course.settings import Datasets, Settings, deck_name
-from deckproof.errors import Place, Problem, nearest
-from deckproof.files import files_under, read_source
+from deckproof.course.paths import DATASETS, PLAIN, SETTINGS, TOPICS
+from deckproof.course.seen import Seen
+from deckproof.course.settings import Datasets, Settings
+from deckproof.course.topicfiles import TopicFile, find_topics, named
+from deckproof.errors import Problem, nearest
+from deckproof.files import read_source
 
 
 def require_course(root: Path) -> None:
@@ -25,28 +27,22 @@ class Course:
         self.datasets_file = yamlfile.load(read_source(root, DATASETS, ""), DATASETS, Datasets)
         self.settings = self.settings_file.value
         self.datasets = self.datasets_file.value
-        self.topics = self._topics()
+        self.seen = Seen(root)
+        files = find_topics(self.seen, yamlfile.load_any(self.seen.text(SETTINGS), SETTINGS))
+        self.pages = [each.file for each in files if not each.is_deck]
+        self.topics = self._in_order(named([each for each in files if each.is_deck]))
         self.decks = [*self.topics, *(meeting.name for meeting in self.settings.meetings)]
         self._check_deck_names()
 
-    def _topics(self) -> dict[str, str]:
-        """Topic files by name: those listed in their order, then the rest alphabetically."""
-        found = {}
-        for path in files_under(self.root / "deck/topics"):
-            file = path.relative_to(self.root).as_posix()
-            if path.suffix == ".qmd":
-                raise Problem(f"a topic's name must end in {TOPIC_SUFFIX}.", Place(file))
-            if path.name.endswith(TOPIC_SUFFIX):
-                try:
-                    found[deck_name(file.removeprefix("deck/topics/")[: -len(TOPIC_SUFFIX)])] = file
-                except ValueError as error:
-                    raise Problem(f"a topic's name {error}.", Place(file)) from None
+    def _in_order(self, found: dict[str, TopicFile]) -> dict[str, TopicFile]:
+        """Those listed in their order, then the rest alphabetically."""
         if not found:
-            raise Problem(f"no topics yet. Write one as deck/topics/NAME{TOPIC_SUFFIX}.")
+            others = f" {self.pages[0]} is not in the format revealjs." if self.pages else ""
+            raise Problem(f"no topics yet. Write one as {TOPICS}/NAME{PLAIN}.{others}")
         for index, name in enumerate(self.settings.topics):
             if name not in found:
                 raise Problem(
-                    f"there is no deck/topics/{name}{TOPIC_SUFFIX}. {nearest(name, found)}",
+                    f"there is no topic `{name}` in {TOPICS}/. {nearest(name, found)}",
                     self.settings_file.place("topics", index),
                 )
         return {name: found[name] for name in [*self.settings.topics, *found]}

@@ -1,54 +1,153 @@
-"""The course's images and fonts, as they go inside a page that needs no other file."""
+"""Images, fonts and whatever else a slide loads, as they go inside a page that needs no other file.
+
+Until a deck is assembled, a token stands where each of them goes.
+"""
 
 import posixpath
 import re
 from base64 import b64encode
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
+from html import escape
 from pathlib import Path
+from typing import NamedTuple
 
-from deckproof.course.paths import THEME
+from deckproof.course import addresses, remote
+from deckproof.course.paths import PLOTS
+from deckproof.course.seen import Seen
 from deckproof.errors import Place, Problem
-from deckproof.files import MAX_SOURCE_BYTES, check_size, file_digest, read_source
+from deckproof.files import MAX_MEDIA_BYTES, MEDIA_TYPES, check_size, digest
 
-TYPES = {
-    ".svg": "image/svg+xml",
-    ".jpg": "image/jpeg",
-    **{f".{name}": f"image/{name}" for name in ("png", "jpeg", "gif", "webp")},
-    **{f".{name}": f"font/{name}" for name in ("woff", "woff2", "ttf", "otf")},
-}
+TOKEN = re.compile(r"deckproof-file-[0-9a-f]{16}\.[a-z0-9]+")
+_NOTHING = "data:,"
+
+
+class Reference(NamedTuple):
+    address: str  # a path in the course, or a URL
+    place: Place
+    is_played: bool = False
+
+    @property
+    def is_live(self) -> bool:
+        """Remote video and frames stay where they are."""
+        return self.is_played and addresses.is_remote(self.address)
+
+    @property
+    def token(self) -> str:
+        """Pandoc tells a video from an image by its ending."""
+        ending = _ending(self.address) if _ending(self.address) in MEDIA_TYPES else ".png"
+        return f"deckproof-file-{digest(self.address)[:16]}{ending}"
+
+
+def tokens_for(found: list[Reference], place: Place, folder: str, project: str) -> addresses.Change:
+    """A change that gives tokens for addresses, and adds what they stand for to `found`."""
+
+    def change(address: str, is_played: bool) -> str:
+        found.append(Reference(addresses.resolved(address, folder, project), place, is_played))
+        return address if found[-1].is_live else found[-1].token
+
+    return change
 
 
 def data_uri(name: str, content: bytes) -> str:
-    return f"data:{TYPES[Path(name).suffix.lower()]};base64,{b64encode(content).decode()}"
+    return f"data:{MEDIA_TYPES[_ending(name)]};base64,{b64encode(content).decode()}"
 
 
-def find(root: Path, folder: str, name: str, place: Place, found: dict[str, str | None]) -> str:
-    """The file's path in the course. It is added to `found`, with a hash of its content."""
-    if re.match(r"\w+:|//", name):
-        raise Problem("a deck is one offline file. Save this under deck/ and name it.", place)
-    file = posixpath.normpath(posixpath.join(folder, name))
-    path = root / file
-    if not file.startswith("deck/") or not path.is_file():
-        raise Problem(f"there is no file {file} under deck/.", place)
-    if path.suffix.lower() not in TYPES:
-        raise Problem(f"{file} is not one of {', '.join(TYPES)}.", place)
-    check_size(path, MAX_SOURCE_BYTES, file)
-    if file not in found:
-        found[file] = file_digest(path)
-    return file
+def _ending(name: str) -> str:
+    return posixpath.splitext(name)[1].lower()
 
 
-def theme(root: Path, files: dict[str, str | None]) -> str:
-    """The course's stylesheet, with its files inside it and without its comments."""
-    css = read_source(root, THEME, "")
+class Media:
+    def __init__(self, seen: Seen, may_fetch: Callable[[str], bool]) -> None:
+        self._seen, self._may_fetch = seen, may_fetch
+        self.drawn: dict[str, bytes] = {}  # by plots and cells
+        self.unfetched: dict[str, Problem] = {}
+        self._references: dict[str, Reference] = {}  # by token
+        self._files: dict[str, str] = {}  # by address, for all that can be had
+        self._nested: dict[str, tuple[str, list[Reference]]] = {}  # a stylesheet's or a page's
+        self._digests: dict[str, str] = {}
 
-    def embedded(found: re.Match[str]) -> str:
-        place = Place(THEME, css.count("\n", 0, found.start()) + 1)
-        if found[0].startswith("/*"):
-            return ""
-        if found[1] is None:
-            raise Problem(f"a theme is one file, without `{found[0]}`.", place)
-        file = find(root, "deck", found[1], place, files)
-        return f"url({data_uri(file, (root / file).read_bytes())})"
+    def add(self, references: Iterable[Reference]) -> dict[Reference, Problem]:
+        """Find or fetch them, and all that they load. Returns the faults of the local ones."""
+        references = [each for each in references if not each.is_live]
+        new = {each.token: each for each in references if each.token not in self._references}
+        self._references |= new
+        with ThreadPoolExecutor(8) as pool:
+            list(pool.map(self._fetch, (r for r in new.values() if addresses.is_remote(r.address))))
+        faults = {}
+        for each in references:
+            try:
+                self._find(each)
+            except Problem as problem:
+                faults[each] = problem
+        for each in (each for each in new.values() if each.address in self._nested):
+            self.add(self._nested[each.address][1])
+        return faults
 
-    parts = r"""/\*.*?\*/|@import|</style|url\(\s*["']?(?!["']?(?:data:|#))(.*?)["']?\s*\)"""
-    return re.sub(parts, embedded, css, flags=re.S)
+    def digest(self, address: str) -> str:
+        if address not in self._digests:
+            self._digests[address] = ""  # for a stylesheet that leads back to itself
+            if address in self.drawn:
+                self._digests[address] = sha256(self.drawn[address]).hexdigest()
+            elif file := self._files.get(address):
+                inner = [self.digest(r.address) for r in self._nested.get(address, ("", []))[1]]
+                self._digests[address] = digest(self._seen.digest(file), inner)
+        return self._digests[address]
+
+    def embedded(self, text: str, within: tuple[str, ...] = ()) -> str:
+        """Each token becomes its file. An image that cannot be had becomes a link, or a name."""
+
+        def unless_absent(image: re.Match[str]) -> str:
+            address = self._references[image[1]].address
+            alt = re.search(r' alt="([^"]+)"', image[0])
+            if address in self.drawn or address in self._files:
+                return image[0]
+            if addresses.is_remote(address):
+                words = alt[1] if alt else escape(address)
+                return f'<a class="absent" href="{escape(address)}">{words}</a>'
+            return f'<span class="absent">{alt[1] if alt else escape(Path(address).name)}</span>'
+
+        def uri(token: re.Match[str]) -> str:
+            address = self._references[token[0]].address
+            if address in self.drawn:
+                return data_uri(address, self.drawn[address])
+            if address not in self._files or address in within:
+                return _NOTHING
+            file = self._files[address]
+            if address in self._nested:
+                inner = self.embedded(self._nested[address][0], (*within, address))
+                return data_uri(file, inner.encode()).replace(";", ";charset=utf-8;", 1)
+            return data_uri(file, (self._seen.root / file).read_bytes())
+
+        text = re.sub(rf'<img\b[^<>]*? src="({TOKEN.pattern})"[^<>]*>', unless_absent, text)
+        return TOKEN.sub(uri, text)
+
+    def _fetch(self, reference: Reference) -> None:
+        url, root = reference.address, self._seen.root
+        try:
+            if not remote.kept(root, url) and not self._may_fetch(url):
+                raise Problem("no build has fetched it")
+            if not remote.kept(root, url):
+                remote.fetch(root, url)
+        except Problem as problem:
+            self.unfetched[url] = Problem(problem.message, reference.place)
+
+    def _find(self, reference: Reference) -> None:
+        address, place, root = reference.address, reference.place, self._seen.root
+        if address in self._files or address in self.unfetched or address.startswith(f"{PLOTS}/"):
+            return
+        is_remote = addresses.is_remote(address)
+        file = remote.kept(root, address) or "" if is_remote else address
+        if (root / file).is_file():
+            check_size(root / file, MAX_MEDIA_BYTES, file)
+        if not file.startswith("deck/") or not self._seen.digest(file):
+            raise Problem(f"there is no file {file} under deck/.", place)
+        if _ending(file) not in MEDIA_TYPES:
+            raise Problem(f"{file} is not one of {', '.join(MEDIA_TYPES)}.", place)
+        self._files[address] = file
+        if rewrite := {".css": addresses.in_css, ".html": addresses.in_html}.get(_ending(file)):
+            inner: list[Reference] = []
+            change = tokens_for(inner, place, posixpath.dirname(address), "deck")
+            text = (root / file).read_text("utf-8-sig", "replace")
+            self._nested[address] = rewrite(text, change), inner

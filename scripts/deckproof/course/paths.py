@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 SETTINGS = "deck/course.yml"
 TOPICS = "deck/topics"
-TOPIC_SUFFIX = ".qmd.j2"
+CHECKED, PLAIN = ".qmd.j2", ".qmd"  # how the two kinds of topic end
+FETCHED = "deck/fetched"
+PLOTS = "_plots"  # no folder of the course: what a build draws is named as if it lay here
 MACROS = "deck/macros.tex"
 SOURCES = "deck/sources.bib"
 THEME = "deck/theme.css"

@@ -3,7 +3,7 @@
 import codecs
 import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -56,6 +56,7 @@ class Settings(Strict):
     instructor: str = ""
     date: str = ""
     seed: int = Field(default=0, ge=0)
+    format: dict[str, Any] = {}  # Quarto's options, for every topic
     topics: list[str] = []
     release_answers: list[str] = []
     meetings: list[Meeting] = []

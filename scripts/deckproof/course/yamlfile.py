@@ -1,6 +1,7 @@
 """Read YAML into a checked model, remembering the line of every key."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -11,6 +12,7 @@ from deckproof.errors import Place, Problem, nearest
 
 T = TypeVar("T")
 Keys = tuple[str | int, ...]
+_Scalar = Callable[[yaml.ScalarNode], Any]
 MAX_ENTRIES = 100_000
 
 
@@ -24,21 +26,17 @@ class Document(Generic[T]):
         return _place(self.file, self.lines, keys)
 
 
+def load_any(text: str, file: str) -> Document[dict[str, Any]]:
+    """Quarto's options, which have no model here. Scalars get the types of YAML 1.2, as there."""
+    plain, lines = _parsed(text, file, _typed)
+    if not isinstance(plain, dict):
+        raise Problem("expected `key: value` lines here.", Place(file, lines[()]))
+    return Document(plain, lines, file)
+
+
 def load(text: str, file: str, model: type[T]) -> Document[T]:
     """Every scalar is read as text and typed by the model, so `no` and `1.10` stay as written."""
-    lines: dict[Keys, int] = {(): 1}
-    try:
-        node = yaml.compose(text, yaml.BaseLoader)
-        plain = {} if node is None or _is_empty(node) else _plain(node, (), lines, file)
-    except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
-        raise Problem(
-            f"this is not valid YAML: {error.problem}. Indent with spaces, and put quotes around "
-            "text that holds a colon.",
-            Place(file, mark.line + 1 if mark else 0),
-        ) from None
-    except (yaml.YAMLError, RecursionError) as error:
-        raise Problem(f"this is not valid YAML: {error}", Place(file)) from None
+    plain, lines = _parsed(text, file, lambda node: node.value)
     adapter = TypeAdapter(model)
     try:
         return Document(adapter.validate_python(plain), lines, file)
@@ -52,6 +50,33 @@ def load(text: str, file: str, model: type[T]) -> Document[T]:
         raise Problem(first.message, first.place, more) from None
 
 
+def _parsed(text: str, file: str, scalar: _Scalar) -> tuple[Any, dict[Keys, int]]:
+    try:
+        node = yaml.compose(text, yaml.BaseLoader)
+        if node is None or _is_empty(node):
+            return {}, {(): 1}
+        lines: dict[Keys, int] = {(): node.start_mark.line + 1}
+        return _plain(node, (), lines, file, scalar), lines
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        raise Problem(
+            f"this is not valid YAML: {error.problem}. Indent with spaces, and put quotes around "
+            "text that holds a colon.",
+            Place(file, mark.line + 1 if mark else 0),
+        ) from None
+    except (yaml.YAMLError, RecursionError) as error:
+        raise Problem(f"this is not valid YAML: {error}", Place(file)) from None
+
+
+def _typed(node: yaml.ScalarNode) -> Any:
+    text = node.value
+    if not node.style and text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    if not node.style and re.fullmatch(r"-?\d*\.?\d+", text):
+        return float(text) if "." in text else int(text)
+    return text
+
+
 def _place(file: str, lines: dict[Keys, int], keys: Keys) -> Place:
     while keys not in lines:
         keys = keys[:-1]
@@ -62,14 +87,14 @@ def _is_empty(node: yaml.Node) -> bool:
     return isinstance(node, yaml.ScalarNode) and not node.style and node.value in ("", "~", "null")
 
 
-def _plain(node: yaml.Node, keys: Keys, lines: dict[Keys, int], file: str) -> Any:
+def _plain(node: yaml.Node, keys: Keys, lines: dict[Keys, int], file: str, scalar: _Scalar) -> Any:
     if len(lines) > MAX_ENTRIES:
         raise Problem(f"this file has over {MAX_ENTRIES:,} entries.", Place(file))
     if isinstance(node, yaml.SequenceNode):
         lines.update({(*keys, i): item.start_mark.line + 1 for i, item in enumerate(node.value)})
-        return [_plain(item, (*keys, i), lines, file) for i, item in enumerate(node.value)]
-    if not isinstance(node, yaml.MappingNode):
-        return node.value
+        return [_plain(item, (*keys, i), lines, file, scalar) for i, item in enumerate(node.value)]
+    if isinstance(node, yaml.ScalarNode):
+        return scalar(node)
     mapping = {}
     for key, value in node.value:
         name, line = str(key.value), key.start_mark.line + 1
@@ -77,7 +102,7 @@ def _plain(node: yaml.Node, keys: Keys, lines: dict[Keys, int], file: str) -> An
             raise Problem(f"`{name}` is already set on line {earlier}.", Place(file, line))
         lines[*keys, name] = line
         if not _is_empty(value):
-            mapping[name] = _plain(value, (*keys, name), lines, file)
+            mapping[name] = _plain(value, (*keys, name), lines, file, scalar)
     return mapping
 
 

@@ -25,6 +25,18 @@ def with_private_sections(nodes: list[Node]) -> list[Node]:
     return done
 
 
+def with_heading_made_public(node: Node) -> list[Node]:
+    """Reveal takes notes from a heading's attribute, and Pandoc makes an id of all its words."""
+    if node.kind != "Header":
+        return [node]
+    if any(PRIVATE & set(inner.classes) for inner in walk(node.children)):
+        node.id = ""
+    given = node.attributes
+    node.attributes = {k: v for k, v in given.items() if k not in ("notes", "data-notes")}
+    texts = (Node("Str", text=given[key]) for key in given if key not in node.attributes)
+    return [node, *(Node("Div", [Node("Para", [text])], classes=["notes"]) for text in texts)]
+
+
 def for_students(nodes: list[Node]) -> list[Node]:
     def change(node: Node) -> list[Node]:
         if PRIVATE & set(node.classes):
@@ -45,8 +57,6 @@ def with_answers(nodes: list[Node]) -> list[Node]:
         if "answer" not in node.classes:
             return [node]
         (node,) = changed([node], _kept_in_place)
-        if any(name.startswith("content-") for name in node.classes):  # Quarto unwraps these
-            node = Node("Span" if node.kind in INLINE else "Div", [node], classes=["answer"])
         return [replace(node, classes=[*node.classes, "fragment"])]
 
     return changed(nodes, change)

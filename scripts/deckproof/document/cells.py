@@ -1,82 +1,97 @@
-"""A topic's code cells and inline expressions: finding them, and putting in what they show."""
+"""A topic's code cells and inline expressions: finding them, and their options."""
 
 import re
-from base64 import b64decode
-from collections.abc import Callable
-from typing import Any, Literal, NamedTuple
-
-from pydantic import Field
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from deckproof.compute.catalog import Cell
 from deckproof.course import yamlfile
-from deckproof.course.settings import Strict
-from deckproof.document.parse import CELL
-from deckproof.document.tree import Node, changed, walk
-from deckproof.errors import Problem, noting
-from deckproof.files import digest
-from deckproof.template.helpers import PLOTS
+from deckproof.course.topicfiles import TopicFile
+from deckproof.document import diagrams, keys, markup
+from deckproof.document.parse import language_of
+from deckproof.document.tree import Node, walk
+from deckproof.errors import Problem, noting, stop_on
 from deckproof.template.placeholders import RESERVED, Mark, Placeholders, Trace
+from deckproof.tools.install import Tools
 
 _INLINE = re.compile(r"`\{python\}\s+([^`]+)`")
-_PICTURES = {"image/svg+xml": "svg", "image/png": "png", "image/jpeg": "jpg"}
+_IN_COMMENT = re.compile(r"(?ms)^``` *\{python\} *\n(.*?)\n``` *$")
+_OTHER_ENGINES = {"r": "R", "julia": "Julia", "ojs": "Observable"}
+# These are Quarto's for slides.
+_DEFAULTS: dict[str, Any] = {"echo": False, "warning": False, "error": False}
+_DEFAULTS |= {"eval": True, "include": True, "output": True, "output-location": "default"}
 
 
-class Execute(Strict):
-    """What front matter can set for all cells. The defaults are Quarto's for slides."""
-
-    echo: bool = False
-    eval: bool = True
-    include: bool = True
-    output: bool | Literal["asis"] = True
-    warning: bool = False
-    error: bool = False
-
-
-class Options(Execute):
-    label: str = ""
-    classes: str = ""
-    fig_alt: str = Field(default="", alias="fig-alt")
-    fig_cap: str = Field(default="", alias="fig-cap")
-    tbl_cap: str = Field(default="", alias="tbl-cap")
-    code_fold: Literal["true", "false", "show"] = Field(default="false", alias="code-fold")
-    code_summary: str = Field(default="", alias="code-summary")
-    code_line_numbers: str = Field(default="", alias="code-line-numbers")
-    output_location: Literal["", "fragment", "column", "column-fragment"] = Field(
-        default="", alias="output-location"
-    )
-
-
-class _Found(NamedTuple):
+class Found(NamedTuple):
     node: Node
     cell: Cell
-    options: Options
+    options: dict[str, Any]
 
 
 class Cells:
-    def __init__(self, nodes: list[Node], execute: Execute, problems: list[Problem]) -> None:
-        self._found: list[_Found] = []
+    def __init__(
+        self,
+        nodes: list[Node],
+        topic: TopicFile,
+        texts: dict[str, str],
+        tools: Tools,
+        problems: list[Problem],
+    ) -> None:
+        self._topic, self._texts, self._share = topic, texts, tools.share
+        self._defaults = {key: topic.options.values.get(key, v) for key, v in _DEFAULTS.items()}
+        self.found: list[Found] = []
         for node in walk(nodes):
-            if node.kind == "CodeBlock" and node.classes and node.classes[0].startswith(CELL):
-                language, node.classes = node.classes[0].removeprefix(CELL), ["python"]
-                with noting(problems):
-                    self._found.append(_cell(node, language, execute))
-            elif node.kind in ("Code", "Math"):
-                for found in _INLINE.finditer(
-                    f"`{node.text}`" if node.kind == "Code" else node.text
-                ):
-                    self._found.append(
-                        _Found(node, Cell(found[1].strip(), node.place, True), Options())
-                    )
-        self.to_run = [found.cell for found in self._found if found.options.eval]
-        self._outputs: dict[Node, Any] = {}
-        self.pictures: dict[str, bytes] = {}
+            with noting(problems):
+                self.found += self._in(node)
+        self.to_run = [found.cell for found in self.found if found.options["eval"]]
+        self.outputs: dict[Node, Any] = {}
+
+    def _in(self, node: Node) -> Iterator[Found]:
+        if node.kind in ("Code", "Math"):
+            for found in _INLINE.finditer(f"`{node.text}`" if node.kind == "Code" else node.text):
+                yield Found(node, Cell(found[1].strip(), node.place, True), _DEFAULTS)
+        elif markup.is_html(node) and node.text.startswith("<!--") and not self._topic.is_checked:
+            for found in _IN_COMMENT.finditer(
+                node.text
+            ):  # Quarto runs them, so others may need them
+                line = node.place.line + node.text.count("\n", 0, found.start())
+                place = node.place._replace(line=line)
+                yield self._cell(Node("CodeBlock", text=found[1], place=place, start=-1))
+        elif language := language_of(node):
+            node.classes = [language]
+            if RESERVED.search(node.text):
+                message = (
+                    "a value can stand in prose, not in code. A cell takes a result by its name."
+                )
+                raise Problem(message, node.place)
+            if language == "python":
+                yield self._cell(node)
+            elif language in diagrams.LANGUAGES:
+                diagrams.prepare(node, language, self._topic, self._texts)
+            elif language in _OTHER_ENGINES or self._topic.is_checked:
+                name = _OTHER_ENGINES.get(language, f"`{language}`")
+                raise Problem(f"{name} cells are not supported: only Python runs here.", node.place)
+
+    def _cell(self, node: Node) -> Found:
+        head = re.match(r"\s*?(# *\|.*\n?)+", node.text)
+        settings = head[0] if head else ""
+        # The blank lines above put each option's faults on its own line.
+        text = "\n" * node.place.line + re.sub(r"(?m)^# *\| ?", "", settings)
+        own = yamlfile.load_any(text, node.place.file)
+        places = {key: own.place(key) for key in own.value}
+        misspelt = keys.misspelt(places, self._share, "cell") if self._topic.is_checked else []
+        stop_on([*keys.unusable(own.value, places), *misspelt])
+        options = self._defaults | own.value
+        place = node.place._replace(line=node.place.line + 1 + settings.count("\n"))
+        cell = Cell(node.text.removeprefix(settings), place, may_fail=options["error"])
+        return Found(node, cell, options)
 
     def hold_values(self, task: str, outputs: list[Any], held: Placeholders) -> None:
         """Each inline expression becomes a placeholder, and each caption a checked attribute."""
-        ran = (found for found in self._found if found.options.eval)
+        ran = (found for found in self.found if found.options["eval"])
         for index, ((node, cell, _), output) in enumerate(zip(ran, outputs, strict=True)):
-            self._outputs[node] = output
-            if RESERVED.search(str(output if cell.is_inline else "".join(c for _, c in output))):
+            self.outputs[node] = output
+            if RESERVED.search(output[0] if cell.is_inline else "".join(o[1] for o in output)):
                 raise Problem("this shows a character that is not text.", cell.place)
             if cell.is_inline:
                 (text, value), name = output, f"{task}.{index}"
@@ -86,98 +101,11 @@ class Cells:
                     node.kind, node.text = "Str", placeholder
                 else:
                     node.text = _INLINE.sub(placeholder, node.text, count=1)
-        for node, cell, options in self._found:
+        for node, cell, options in self.found:
             if not cell.is_inline:
-                captions = {
-                    "fig-alt": options.fig_alt,
-                    "fig-cap": f"{options.fig_cap} {options.tbl_cap}",
-                }
-                node.text, node.classes, node.attributes = (
-                    cell.code,
-                    ["python", *options.classes.split()],
-                    captions,
+                captions = (str(v) for k, v in options.items() if k.endswith(("cap", "alt")))
+                classes = re.findall(r"[\w-]+", str(options.get("classes", "")))
+                node.classes, node.attributes = (
+                    ["python", *classes],
+                    {"fig-cap": " ".join(captions)},
                 )
-
-    def expanded(self, nodes: list[Node], prose: Callable[[str], list[Node]]) -> list[Node]:
-        """The tree with each cell's code and output in its place. `prose` parses Markdown."""
-        cells = {found.node.start: found for found in self._found if not found.cell.is_inline}
-
-        def expand(node: Node) -> list[Node]:
-            if node.kind != "CodeBlock" or node.start not in cells:
-                return [node]
-            original, cell, options = cells[node.start]
-            shown = (
-                self._shown(self._outputs.get(original, []), options, prose)
-                if options.output
-                else []
-            )
-            if "fragment" in options.output_location:
-                shown = [Node("Div", shown, classes=["cell-outputs", "fragment"])]
-            parts = [_code(cell, options), *shown] if options.echo else shown
-            if options.echo and "column" in options.output_location:
-                columns = [Node("Div", side, classes=["column"]) for side in (parts[:1], parts[1:])]
-                parts = [Node("Div", columns, classes=["columns"])]
-            block = Node("Div", parts, classes=["cell", *node.classes[1:]])
-            for part in walk([block]):
-                part.place, part.start = node.place, node.start
-            return [block] if options.include and parts else []
-
-        return changed(nodes, expand)
-
-    def _shown(
-        self, outputs: list[list[str]], options: Options, prose: Callable[[str], list[Node]]
-    ) -> list[Node]:
-        nodes = prose(options.tbl_cap) if options.tbl_cap else []
-        for kind, content in outputs:
-            if kind in _PICTURES:
-                name = f"{PLOTS}/{digest(content)[:16]}.{_PICTURES[kind]}"
-                self.pictures[name] = content.encode() if "svg" in kind else b64decode(content)
-                alt = {"alt": options.fig_alt or options.fig_cap}
-                image = Node("Image", text=name, attributes=alt, detail="", mark=Mark("image"))
-                nodes.append(Node("Div", [Node("Plain", [image])], classes=["cell-picture"]))
-            elif kind in ("text/markdown", "text/latex") or (kind, options.output) == (
-                "stdout",
-                "asis",
-            ):
-                nodes += prose(content)
-            elif kind == "text/html":
-                nodes.append(Node("RawBlock", text=content, detail="html"))
-            elif kind != "stderr" or options.warning:
-                text = Node(
-                    "CodeBlock", text=content.rstrip("\n"), attributes={"shortcodes": "false"}
-                )
-                nodes.append(Node("Div", [text], classes=["cell-text"]))
-        if options.fig_cap:
-            nodes.append(Node("Div", prose(options.fig_cap), classes=["cell-caption"]))
-        return nodes
-
-
-def _cell(node: Node, language: str, execute: Execute) -> _Found:
-    if language != "python":
-        raise Problem(f"`{language}` cells are not supported: only Python runs here.", node.place)
-    if RESERVED.search(node.text):
-        message = "a value can stand in prose, not in code. A cell takes a result by its name."
-        raise Problem(message, node.place)
-    head = re.match(r"(#\|.*\n?)*", node.text)
-    settings = head[0] if head else ""
-    # The blank lines above put each option's faults on its own line.
-    text = "\n" * node.place.line + re.sub(r"(?m)^#\| ?", "", settings)
-    own = yamlfile.load(text, node.place.file, Options).value
-    options = own.model_copy(update={k: v for k, v in execute if k not in own.model_fields_set})
-    place = node.place._replace(line=node.place.line + 1 + settings.count("\n"))
-    return _Found(
-        node, Cell(node.text.removeprefix(settings), place, may_fail=options.error), options
-    )
-
-
-def _code(cell: Cell, options: Options) -> Node:
-    attributes = {
-        "shortcodes": "false",
-        "code-fold": options.code_fold,
-        "code-summary": options.code_summary,
-        "code-line-numbers": options.code_line_numbers,
-    }
-    given = {key: value for key, value in attributes.items() if value}
-    return Node(
-        "CodeBlock", text=cell.code.strip("\n"), classes=["python", "cell-code"], attributes=given
-    )

@@ -1,16 +1,17 @@
 """Cut the decks: a topic whole, or a meeting with its opening."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 
 from deckproof.course.folder import Course
 from deckproof.course.paths import SETTINGS
-from deckproof.document.headings import Minutes
+from deckproof.document.look import Look
 from deckproof.document.meetings import Plan
 from deckproof.document.pieces import Piece
-from deckproof.document.reading import Topic
 from deckproof.document.slides import Slide
-from deckproof.document.tree import Node
+from deckproof.document.topic import Topic
+from deckproof.document.tree import Node, marks
 from deckproof.errors import Place, Problem
 from deckproof.files import MAX_SLIDES
 
@@ -26,6 +27,11 @@ class Deck:
     @cached_property
     def ids(self) -> dict[Slide, str]:
         return unique_ids(self.slides)
+
+    @cached_property
+    def looks(self) -> list[Look]:
+        """The first gives the page its scripts."""
+        return list({slide.look.key: slide.look for slide in self.slides}.values())
 
     @property
     def student_pieces(self) -> list[Piece]:
@@ -43,21 +49,30 @@ def unique_ids(slides: list[Slide]) -> dict[Slide, str]:
 
 
 def topic_deck(course: Course, topic: Topic) -> Deck:
-    title = _title_slide(
-        course, topic.front["title"], topic.front["subtitle"], course.settings.date
-    )
+    look, given = topic.look, topic.look.given
+    opening = []
+    if look.is_house or marks(topic.titles, "number") or marks(topic.titles, "literal"):
+        date = look.date or course.settings.date
+        opening.append(
+            _title_slide(course, look, topic.front["title"], topic.front["subtitle"], date)
+        )
+    elif "title" in look.options:
+        opening.append(_quartos_title_slide(topic))
+    if given.get("toc") is True:
+        opening.append(_contents(topic))
     released = topic.slides if topic.name in course.settings.release_answers else []
-    return Deck(topic.name, topic.title, [title, *topic.slides], released)
+    return Deck(topic.name, topic.title, [*opening, *topic.slides], released)
 
 
 def meeting_deck(course: Course, plan: Plan) -> Deck:
     meeting, settings = plan.meeting, course.settings
     subtitle = " · ".join(topic for topic in plan.topics if topic != plan.title)
     date = meeting.date or settings.date
-    slides = [_title_slide(course, _text(plan.title), _text(subtitle), date)]
+    look = (plan.slides[0] if plan.slides else plan.repeated or plan.covered[0]).look
+    slides = [_title_slide(course, look, _text(plan.title), _text(subtitle), date)]
     if plan.recap:
         items = [Node("Div", takeaway.children, classes=["recalled"]) for takeaway in plan.recap]
-        slides.append(_made_slide("recap", _text("What we found last time"), items))
+        slides.append(_made_slide("recap", look, _text(look.words["deckproof-recap"]), items))
     if plan.repeated:
         slides.append(plan.repeated)
     slides += plan.slides
@@ -68,18 +83,57 @@ def meeting_deck(course: Course, plan: Plan) -> Deck:
     return Deck(meeting.name, plan.title, slides, released, plan)
 
 
-def _title_slide(course: Course, title: list[Node], subtitle: list[Node], date: str) -> Slide:
-    byline = " · ".join(filter(None, [course.settings.instructor, date]))
+def _title_slide(
+    course: Course, look: Look, title: list[Node], subtitle: list[Node], date: str
+) -> Slide:
+    author = look.given.get("author")
+    names = author if isinstance(author, str) else course.settings.instructor
+    byline = " · ".join(filter(None, [names, date]))
     parts = {"course": _text(course.settings.course), "subtitle": subtitle, "byline": _text(byline)}
     lines = [Node("Span", text, classes=[name]) for name, text in parts.items() if text]
-    return _made_slide("title", title, [Node("Para", [line]) for line in lines])
+    if look.is_house:
+        return _made_slide("title", look, title, [Node("Para", [line]) for line in lines])
+    given = look.options.get("title-slide-attributes", {})
+    heading = Node("Header", title, id="title-slide", detail=1, place=Place(SETTINGS))
+    heading.classes = ["quarto-title-block"]
+    heading.attributes = {key: str(value) for key, value in given.items()}
+    return Slide([heading, *(Node("Para", [line]) for line in lines)], look)
 
 
-def _made_slide(name: str, title: list[Node], body: list[Node]) -> Slide:
-    heading = Node(
-        "Header", title, id=name, classes=[f"{name}-page"], detail=2, place=Place(SETTINGS)
-    )
-    return Slide(heading, body, Minutes())
+def _quartos_title_slide(topic: Topic) -> Slide:
+    """It comes with the page. Only its notes are ours."""
+    given = topic.look.given.get("title-slide-attributes", {})
+    texts = (str(given[key]) for key in ("notes", "data-notes") if key in given)
+    notes = [Node("Div", [Node("Para", _text(text))], classes=["notes"]) for text in texts]
+    heading = Node("Header", topic.front["title"], id="title-slide", detail=1)
+    slide = Slide([heading, *notes], topic.look)
+    slide.for_students = slide.with_answers = replace(slide.for_students, blocks="", files=[])
+    return slide
+
+
+def _contents(topic: Topic) -> Slide:
+    look, depth = topic.look, topic.look.given.get("toc-depth", 3)
+    listed = [s for s in topic.slides if s.public_title and "unlisted" not in s.nodes[0].classes]
+    title = _text(str(look.given.get("toc-title", look.words["toc-title-document"])))
+    return _made_slide("TOC", look, title, _outline([s for s in listed if s.rank <= depth]))
+
+
+def _outline(slides: list[Slide]) -> list[Node]:
+    """A list of links, in which each section holds its slides."""
+    items = []
+    while slides:
+        first, *slides = slides
+        below = list(takewhile(lambda slide: slide.rank > first.rank, slides))  # noqa: B023
+        link = Node("Link", first.public_title, f"#{first.id}", detail="")
+        items.append(Node("Group", [Node("Plain", [link]), *_outline(below)]))
+        slides = slides[len(below) :]
+    return [Node("BulletList", items, detail=[[] for _ in items])] if items else []
+
+
+def _made_slide(name: str, look: Look, title: list[Node], body: list[Node]) -> Slide:
+    heading = Node("Header", title, id=name, classes=[f"{name}-page"], detail=look.slide_level)
+    heading.place = Place(SETTINGS)
+    return Slide([heading, *body], look)
 
 
 def _text(text: str) -> list[Node]:

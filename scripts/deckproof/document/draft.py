@@ -6,53 +6,44 @@ from pathlib import Path
 from deckproof.cache import Cache
 from deckproof.compute.catalog import Catalog
 from deckproof.compute.runner import Runner
-from deckproof.course import media
+from deckproof.course import addresses
 from deckproof.course.folder import Course
+from deckproof.course.media import Media, Reference, tokens_for
+from deckproof.course.paths import THEME
 from deckproof.document.decks import Deck, meeting_deck, topic_deck
 from deckproof.document.meetings import Plan, plan_meetings
-from deckproof.document.reading import Topic
 from deckproof.document.slides import Slide
+from deckproof.document.topic import Topic
 from deckproof.document.topics import TopicReader
 from deckproof.document.tree import marks
-from deckproof.errors import Problem, Say, nearest, noting, stop_on
+from deckproof.errors import Place, Problem, Say, nearest, noting, stop_on
 from deckproof.template.helpers import plot_file
 from deckproof.tools.install import find_tools
 
 
 class Draft:
-    def __init__(self, runner: Runner, topics: list[Topic], bibliography: str) -> None:
+    def __init__(self, runner: Runner, topics: list[Topic], media: Media) -> None:
         self.course, self.catalog = runner.course, runner.catalog
         self.cache, self.tools = runner.cache, runner.tools
         self.sources, self.results = runner.sources, runner.results
         self.provenance = runner.provenance
-        self.topics, self.bibliography, self.theme = topics, bibliography, ""
+        self.topics, self.media = topics, media
+        self.recorded = {n: r for n, r in self.results.items() if n in self.catalog.recorded}
         self.typed_numbers = [problem for topic in topics for problem in topic.typed_numbers]
+        self.findings = [problem for topic in topics for problem in topic.findings]
         self.plans: list[Plan] = []
         self.decks: list[Deck] = []
-        self.media: dict[str, str | None] = {}  # a hash of each file that is embedded
-        self.images: dict[str, str] = {}  # their files, by the name that a slide gives
-        self.plots = {name: drawn for topic in topics for name, drawn in topic.pictures.items()}
+        self.theme, self.theme_files = "", list[Reference]()
 
     @property
     def slides(self) -> list[Slide]:
         return [slide for topic in self.topics for slide in topic.slides]
 
-    def picture(self, name: str) -> bytes:
-        return self.plots.get(name) or (self.course.root / self.images[name]).read_bytes()
-
-    @property
-    def remarks(self) -> list[str]:
-        """What the instructor should know about a build that succeeded."""
-        recorded = sum(result.recorded for result in self.results.values())
-        remarks = [
-            f"Used the record in data/results/ for {recorded} of {len(self.results)} experiments: "
-            f"{source.shown} is absent and {source.absent}."
-            for source in self.sources.values()
-            if source.absent
-        ]
-        remarks += self.provenance.remarks
-        remarks += (f"The meeting `{p.meeting.name}` {p.warning}" for p in self.plans if p.warning)
-        return remarks
+    def load(self, files: dict[Reference, bool]) -> list[Problem]:
+        """Each is given with whether its topic is checked. Returns what stops the build."""
+        faults = self.media.add(files)
+        self.findings += (problem for file, problem in faults.items() if not files[file])
+        return [problem for file, problem in faults.items() if files[file]]
 
 
 def make_draft(
@@ -62,9 +53,11 @@ def make_draft(
     only: list[str] | None = None,
     allow_typed: bool = False,
     meanwhile: Callable[[Draft], object] | None = None,
+    may_fetch: Callable[[str], bool] = lambda _: False,
 ) -> Draft:
     """Every deck, or `only` some with just the experiments that they need. `meanwhile` gets the
-    draft as soon as its decks are cut, while the plots are still being drawn."""
+    draft as soon as its decks are cut, while the plots are still being drawn. `may_fetch`
+    says which remote files to ask for, of those that the course does not hold yet."""
     course = Course(root)
     for name in set(only or []) - set(course.decks):
         raise Problem(f"no deck is called `{name}`. {nearest(name, course.decks)}")
@@ -74,10 +67,10 @@ def make_draft(
         reader = TopicReader(runner)
         names = list(course.topics) if has_meetings else wanted
         topics = reader.read(names, also=[] if only else catalog.experiments)
-        draft = Draft(runner, topics, reader.bibliography)
+        draft = Draft(runner, topics, Media(course.seen, may_fetch))
         draft.typed_numbers += reader.typed_numbers
         problems = [problem for topic in topics for problem in topic.problems]
-        _find_media(draft, problems)
+        problems += _find_media(draft)
         if has_meetings and all(topic.slides for topic in topics):
             with noting(problems):
                 draft.plans = plan_meetings(course, topics)
@@ -85,22 +78,27 @@ def make_draft(
         decks = [topic_deck(course, topic) for topic in topics]
         decks += [meeting_deck(course, plan) for plan in draft.plans]
         draft.decks = [deck for deck in decks if deck.name in wanted]
+        made = (slide for deck in draft.decks for slide in deck.slides if not slide.topic)
+        stop_on(draft.load({f: s.look.is_checked for s in made for f in s.with_answers.files}))
         if meanwhile:
             meanwhile(draft)
         _collect_plots(draft, runner)
     return draft
 
 
-def _find_media(draft: Draft, problems: list[Problem]) -> None:
-    root = draft.course.root
-    with noting(problems):
-        draft.theme = media.theme(root, draft.media)
-    pieces = (piece for slide in draft.slides for piece in slide.for_instructor)
-    for image in (image for piece in pieces for image in piece.images if not image.mark):
-        with noting(problems):
-            draft.images[image.text] = media.find(
-                root, "deck/topics", image.text, image.place, draft.media
-            )
+def _find_media(draft: Draft) -> list[Problem]:
+    files: dict[Reference, bool] = {}
+    for topic in draft.topics:
+        draft.media.drawn |= topic.files
+        own = [f for slide in topic.slides for piece in slide.for_instructor for f in piece.files]
+        files |= dict.fromkeys([*own, *topic.style_files], topic.look.is_checked)
+    css, found = draft.course.seen.text(THEME), list[Reference]()
+    draft.theme = addresses.in_css(css, tokens_for(found, Place(THEME), "deck", "deck"))
+    draft.theme = draft.theme.replace("</", "<\\/")
+    for file in found:
+        line = css.count("\n", 0, max(0, css.find(Path(file.address).name))) + 1
+        draft.theme_files.append(file._replace(place=Place(THEME, line)))
+    return draft.load(files | dict.fromkeys(draft.theme_files, True))
 
 
 def _collect_plots(draft: Draft, runner: Runner) -> None:
@@ -109,7 +107,7 @@ def _collect_plots(draft: Draft, runner: Runner) -> None:
         name, shown = figure.attributes["data-plot"], len(marks([figure], "image"))
         with noting(problems):
             frames = runner.frames(name)
-            draft.plots |= {plot_file(name, i): svg.encode() for i, svg in enumerate(frames)}
+            draft.media.drawn |= {plot_file(name, i): svg.encode() for i, svg in enumerate(frames)}
             if len(frames) != shown:
                 raise Problem(
                     f"`{name}` draws {len(frames)} frames, but {figure.place} shows {shown}. A "

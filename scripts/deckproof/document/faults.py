@@ -3,18 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from deckproof.course.paths import SOURCES
 from deckproof.document import markup
 from deckproof.document.positions import Source
-from deckproof.document.tree import Node, cited, table_rows, walk
-from deckproof.errors import Problem, nearest
+from deckproof.document.tree import Node, table_rows, walk
+from deckproof.errors import Problem
 from deckproof.template.placeholders import CLOSE, OPEN
 
 _TEX = "this TeX is outside math. Put it in `$…$`, with no space just inside either dollar sign."
-_REFERENCE = "there are no numbered cross-references here. Link to a slide instead: `[text](#id)`."
-_SHORTCODE = "only the `meta` shortcode for `title` works here. To share text, use `<% include %>`."
 _FORGED = "only the build may mark a number, a claim, a literal or a plot."
-_LABEL = r"(fig|tbl|eq|thm|lst)-"
 # In which kinds of node, what is refused, and why.
 _REFUSED = [
     ("Str", r"(?m)^:::+$", "this `:::` closes nothing."),
@@ -25,11 +21,9 @@ _REFUSED = [
         "only Python runs here, in cells that open with ```{python}.",
     ),
     ("Str", r"```(?!\{)|~~~|\$\$", "this code or math is never closed."),
-    ("Str", r"\{#" + _LABEL, _REFERENCE),
+    ("Str", r"\{#(fig|tbl|eq|thm|lst)-", "this label follows no image, table caption or formula."),
     ("Str", r"\[\^[^\]\s]+\]", "this footnote is not defined. Add `[^label]: text` to its slide."),
-    ("Str", r"\{\{<(?! meta title >\}\})", _SHORTCODE),
-    ("Code CodeBlock RawInline RawBlock", r"(?<!\{)\{\{<", _SHORTCODE),
-    ("Math", r"\\htmlData", _FORGED),
+    ("Str", r"\{\{<", "this shortcode is not closed on its line. End it with `>}}`."),
     ("Math", rf"{CLOSE}%", r"in math, `%` starts a comment. Use `| pct`, or write `\%`."),
     ("Math", rf"\A\)|\A{OPEN}.*[-–/]\Z", r"two dollar signs make math. For money, write `\$`."),
 ]
@@ -48,14 +42,10 @@ def matches(
                     yield Problem(message, source.place(at))
 
 
-def misreadings(nodes: list[Node], source: Source, citable: list[str]) -> Iterator[Problem]:
+def misreadings(nodes: list[Node], source: Source) -> Iterator[Problem]:
     yield from matches(nodes, source, _REFUSED)
     for node in walk(nodes):
-        for message in [
-            *_of_attributes(node),
-            *_of_node(node, source),
-            *_of_sources(node, citable),
-        ]:
+        for message in _of_node(node, source):
             yield Problem(message, node.place)
         if node.kind == "Table":
             yield from _of_table(node, source)
@@ -73,19 +63,14 @@ def _is_address(target: str) -> bool:
     return bool(re.search(r"[:/#]|\w\.[A-Za-z]", target))
 
 
-def _of_attributes(node: Node) -> Iterator[str]:
-    for attributes in markup.all_attributes(node):
-        if {name.removeprefix("data-") for name in attributes} & {
-            "number",
-            "claim",
-            "literal",
-            "plot",
-        }:
-            yield _FORGED
-        if any("{{<" in value for value in attributes.values()):
-            yield _SHORTCODE
-    if re.match(_LABEL, node.id):
-        yield _REFERENCE
+def forgeries(nodes: list[Node], source: Source) -> Iterator[Problem]:
+    yield from matches(nodes, source, [("Math", r"\\htmlData", _FORGED)])
+    for node in walk(nodes):
+        names = {
+            name.removeprefix("data-") for each in markup.all_attributes(node) for name in each
+        }
+        if names & {"number", "claim", "literal", "plot"}:
+            yield Problem(_FORGED, node.place)
 
 
 def _of_node(node: Node, source: Source) -> Iterator[str]:
@@ -103,15 +88,6 @@ def _of_node(node: Node, source: Source) -> Iterator[str]:
         yield "`[…](…)` is a link, and this one leads nowhere. For plain brackets, write `\\[`."
     if "panel-tabset" in node.classes and node.children and node.children[0].kind != "Header":
         yield "Quarto drops what comes before a tabset's first heading. Move it above the tabset."
-
-
-def _of_sources(node: Node, citable: list[str]) -> Iterator[str]:
-    for key in cited(node):
-        if re.match(f"sec-|{_LABEL}", key):
-            yield _REFERENCE
-        elif key not in citable:
-            hint = nearest(key, citable)
-            yield f"there is no source `{key}` in {SOURCES}. {hint} For a plain @, write `\\@`."
 
 
 def _of_table(table: Node, source: Source) -> Iterator[Problem]:

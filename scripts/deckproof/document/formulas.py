@@ -4,20 +4,28 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from html import escape
 from itertools import pairwise
 
 from deckproof.cache import Cache, cache_key
 from deckproof.document.positions import Source
 from deckproof.document.tree import Node, walk
-from deckproof.errors import Problem
+from deckproof.errors import Place, Problem
+from deckproof.template.placeholders import RESERVED
 from deckproof.tools import katex, pandoc
 from deckproof.tools.install import Tools
+
+_DEFINITION = re.compile(
+    r"\\(?:(?:(?:re)?new|provide)command|DeclareMathOperator|def)(?![A-Za-z])\*?\s*"
+    r"(?:\{\s*\\\w+\s*\}|\\[A-Za-z]+)\s*(?:\[[^\]]*\]\s*|#\d)*(?=\{)"
+)
 
 
 def bare_environment_as_math(node: Node) -> list[Node]:
     r"""`\begin{align}` needs no dollar signs."""
     if node.detail != "tex" or not re.match(
-        r"\\begin\{(align|alignat|equation|gather)\*?\}", node.text
+        r"\\begin\{(align|alignat|equation|gather|eqnarray|multline|aligned|array|cases|[bpv]?matrix)\*?\}",
+        node.text,
     ):
         return [node]
     math = replace(node, kind="Math", detail={"t": "DisplayMath"})
@@ -26,6 +34,29 @@ def bare_environment_as_math(node: Node) -> list[Node]:
         if node.kind == "RawInline"
         else replace(node, kind="Para", text="", detail=None, children=[math])
     ]
+
+
+def take_definitions(nodes: list[Node]) -> Iterator[tuple[str, Place]]:
+    """The macros that a topic defines for itself, which then hold on all of its slides."""
+    for node in (node for node in walk(nodes) if node.kind == "Math" or node.detail == "tex"):
+        text = pandoc.without_tex_comments(node.text)
+        while (found := _DEFINITION.search(text)) and (end := _end_of_group(text, found.end())):
+            if RESERVED.search(text, found.start(), end):
+                break
+            yield text[found.start() : end], node.place
+            node.text = text = text[: found.start()] + text[end:]
+            if not text.strip():
+                node.kind = "RawBlock" if node.kind == "RawBlock" else "RawInline"
+                node.detail = "html"
+
+
+def _end_of_group(tex: str, start: int) -> int | None:
+    depth = 0
+    for token in re.finditer(r"\\.|[{}]", tex[start:]):
+        depth += {"{": 1, "}": -1}.get(token[0], 0)
+        if not depth:
+            return start + token.end()
+    return None
 
 
 def lay_out_derivations(nodes: list[Node]) -> Iterator[Problem]:
@@ -78,7 +109,8 @@ def typeset(
     formulas = list({(math.text, is_displayed(math)): None for math in maths})
 
     def all_typeset() -> list[katex.Typeset]:
-        texts = pandoc.expand_macros(tools, macros, [tex for tex, _ in formulas])
+        texts = [pandoc.without_tex_comments(tex) for tex, _ in formulas]
+        texts = pandoc.expand_macros(tools, macros, texts)
         return katex.typeset(tools, [(tex, f[1]) for tex, f in zip(texts, formulas, strict=True)])
 
     key = cache_key("math", formulas, macros, tools.identity)
@@ -86,7 +118,8 @@ def typeset(
     for math in maths:
         math.typeset = done[math.text, is_displayed(math)]
         if error := math.typeset.error:
-            near = math.typeset.near.strip()
+            near, typed = math.typeset.near.strip(), escape(math.text)
+            math.typeset = math.typeset._replace(html=f'<code class="absent">{typed}</code>')
             at = source.text.find(near, math.start) if near in math.text else math.start
             yield Problem(f"bad TeX: {error}", source.place(max(at, math.start)))
 

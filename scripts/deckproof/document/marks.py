@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from html import escape
-from urllib.parse import unquote
 
 from deckproof.document import markup
 from deckproof.document.positions import Source
@@ -12,22 +11,22 @@ from deckproof.document.tree import Node, marks, walk
 from deckproof.errors import Problem
 from deckproof.template.placeholders import PLACEHOLDER, Mark
 from deckproof.tools.pandoc import without_tex_comments
+from deckproof.tools.quarto import SOURCE
 
 _MISPLACED = (
     "a value can stand in prose, math, tables, titles, notes and alt text, and a claim around "
     "them; not in code, a link's target or an attribute."
 )
-DECK_TITLE = "{{< meta title >}}"
 _WORDS = ("text", "number", "literal")
 _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
 
-def lost(nodes: list[Node], source: Source) -> Iterator[Problem]:
+def lost(nodes: list[Node], source: Source, held: dict[str, Mark]) -> Iterator[Problem]:
     """Values that Pandoc dropped."""
     kept = " ".join(f"{n.text} {' '.join(n.attributes.values())}" for n in walk(nodes))
     found = set(PLACEHOLDER.findall(kept))
     for placeholder in PLACEHOLDER.finditer(source.text):
-        if placeholder[0] not in found:
+        if placeholder[0] not in found and held[placeholder[0]].kind != "shortcode":
             yield Problem(
                 "a value here was lost on the way. Is it in a footnote that nothing cites, a "
                 "link's title, or a cell beyond its table's last column?",
@@ -57,21 +56,16 @@ def with_marks(nodes: list[Node], held: dict[str, Mark], problems: list[Problem]
 
 
 def _split(text: Node, held: dict[str, Mark]) -> list[Node]:
-    nodes = []
-    for part in filter(
-        None, re.split(f"({PLACEHOLDER.pattern}|{re.escape(DECK_TITLE)})", text.text)
-    ):
-        if part == DECK_TITLE:
-            nodes.append(replace(text, kind="RawInline", detail="markdown", text=part))
-        else:
-            nodes.append(_node(held[part], text) if part in held else replace(text, text=part))
-    return nodes
+    parts = filter(None, re.split(f"({PLACEHOLDER.pattern})", text.text))
+    return [_node(held[part], text) if part in held else replace(text, text=part) for part in parts]
 
 
 def _node(mark: Mark, at: Node) -> Node:
     if mark.kind == "image":
         return Node("Image", text=mark.about, detail="", mark=mark, place=at.place)
-    words = [Node("Str", text=" ".join(mark.text.split()))] if mark.text else []
+    if mark.kind == "shortcode":
+        return Node("RawInline", text=mark.text, detail=SOURCE, mark=mark, place=at.place)
+    words = [Node("Str", text=_on_one_line(mark.text))] if mark.text else []
     attributes = {"data-number": mark.about} if mark.kind == "number" else {}
     return Node("Span", words, attributes=attributes, mark=mark, place=at.place)
 
@@ -80,9 +74,7 @@ def _filled(node: Node, held: dict[str, Mark], problems: list[Problem]) -> Node:
     if node.kind == "Math":
         node.text = without_tex_comments(node.text)
     if node.kind == "CodeBlock" and node.text in held and held[node.text].kind == "code":
-        return replace(node, text=held[node.text].text, attributes={"shortcodes": "false"})
-    if node.kind == "Image":
-        node.text = unquote(node.text)
+        return replace(node, text=held[node.text].text)
     parts = markup.parts(node)
     allowed = (
         node.text if node.kind == "Math" else " ".join(p.text for p in parts if p.kind == "text")
@@ -90,6 +82,8 @@ def _filled(node: Node, held: dict[str, Mark], problems: list[Problem]) -> Node:
 
     def written(found: re.Match[str]) -> str:
         mark = held[found[0]]
+        if mark.kind == "shortcode":  # it stays as it was typed, less the braces that escape it
+            return mark.text[1:-1] if mark.text.startswith("{{{") else mark.text
         if found[0] not in allowed or mark.kind not in _WORDS:
             problems.append(Problem(_MISPLACED, node.place))
             return ""
@@ -99,20 +93,23 @@ def _filled(node: Node, held: dict[str, Mark], problems: list[Problem]) -> Node:
         attribute = f' data-number="{escape(mark.about)}"' if mark.kind == "number" else ""
         return f"<span{attribute}>{escape(mark.text).replace('{', '&#123;')}</span>"
 
-    for value in node.attributes.values():
-        PLACEHOLDER.sub(written, value)
+    node.attributes = {key: PLACEHOLDER.sub(written, v) for key, v in node.attributes.items()}
     node.text = PLACEHOLDER.sub(written, node.text)
     for tag in (part for part in parts if part.kind == "empty" and part.text == "img"):
-        file = unquote(tag.attributes.get("src") or tag.attributes.get("data-src", ""))
         alt = {"alt": tag.attributes.get("alt", "")}
-        node.children.append(Node("Image", text=file, attributes=alt, place=node.place))
+        node.children.append(Node("Image", attributes=alt, detail="", place=node.place))
     return node
 
 
+def _on_one_line(text: str) -> str:
+    return re.sub(r"[^\S\u00a0]+", " ", text).strip()
+
+
 def _in_math(mark: Mark, is_base: bool) -> str:
-    text = " ".join(mark.text.split())
-    if number := re.fullmatch(r"(−?[\d,.]+%?)(?: × 10([⁻⁰¹²³⁴-⁹]+))?", text):
+    text = _on_one_line(mark.text)
+    if number := re.fullmatch(r"(−?[\d,.\u00a0]+%?)(?: × 10([⁻⁰¹²³⁴-⁹]+))?", text):
         tex = number[1].replace(",", "{,}").replace("%", r"\%").replace("−", "-")
+        tex = tex.replace("\u00a0", r"\,")
         if number[2]:
             tex += rf"\times10^{{{number[2].translate(_SUPERSCRIPTS)}}}"
     elif mark.kind == "literal" and re.search(r"[\\^_]", text):

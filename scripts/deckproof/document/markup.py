@@ -9,11 +9,15 @@ from typing import NamedTuple
 
 from deckproof.document.audience import MARKS, PRIVATE
 from deckproof.document.positions import Source
-from deckproof.document.tree import Node, walk
+from deckproof.document.tree import BLOCK, Node, walk
 from deckproof.errors import Place, Problem
 
 _VOID = "area base br col embed hr img input link meta source track wbr".split()  # noqa: SIM905
 _END_IS_OPTIONAL = "p li dt dd tr td th thead tbody tfoot colgroup caption option".split()  # noqa: SIM905
+_NEVER_EMPTY = "div aside span table script style textarea iframe video center a b i".split()  # noqa: SIM905
+# A browser opens these anew in all that follows, until it meets their end.
+_CARRIED_ON = "a b big code em font i s small strike strong tt u".split()  # noqa: SIM905
+_OF_A_PAGE = re.compile(r"(?i)(</?)(section|body|html|head)(?=[\s>])")
 _BLOCKS = ("Div", "Group", "BlockQuote", "Note", "Header", "Image")
 _COMMENT = re.compile(r"<!--.*?-->", re.S)
 
@@ -84,8 +88,13 @@ def runaway_comments(nodes: list[Node]) -> Iterator[Problem]:
 def without_comments(node: Node) -> list[Node]:
     if is_html(node) and "<!--" in node.text:
         node.text = _COMMENT.sub("", node.text)
-        return [node] if node.text.strip() else []
-    return [] if node.kind in ("Para", "Plain") and not node.children else [node]
+    return [node]
+
+
+def unless_blank(node: Node) -> list[Node]:
+    """Of what held only comments or definitions."""
+    is_blank = node.kind in ("Para", "Plain") and not node.children
+    return [] if is_blank or (node.kind.startswith("Raw") and not node.text.strip()) else [node]
 
 
 def with_private_tags_as_nodes(nodes: list[Node]) -> list[Node]:
@@ -113,24 +122,41 @@ def with_private_tags_as_nodes(nodes: list[Node]) -> list[Node]:
     return done
 
 
-def unbalanced(nodes: list[Node], source: Source) -> Iterator[Problem]:
-    """Of one block's content. A tag may open in one of its paragraphs and close in another."""
+def private_tags(nodes: list[Node], source: Source) -> Iterator[Problem]:
+    """Those that could not be made into nodes."""
+    for node in walk(nodes):
+        for tag in (part for part in parts(node) if set(MARKS) & set(part.classes)):
+            message = "write private text as `::: notes`, `::: answer` or `[text]{.correct}`."
+            yield Problem(message, _place(node, tag, source))
+
+
+def balance(nodes: list[Node], source: Source) -> Iterator[Problem]:
+    """Mend one block's content, and say what was amiss. A tag may open in one of its paragraphs
+    and close in another."""
     opened: list[tuple[Part, Place]] = []
+    left_open: list[tuple[Part, Place]] = []
 
     def visit(node: Node) -> Iterator[Problem]:
+        if is_html(node) and (found := _OF_A_PAGE.search(node.text)):
+            yield Problem(f"a slide cannot hold `<{found[2]}>`. Use `<div>`.", node.place)
+            node.text = _OF_A_PAGE.sub(r"\1div", node.text)
         for tag in (part for part in parts(node) if part.kind in ("start", "end", "empty")):
-            place = source.place(source.find(node, tag.text)) if "\n" in node.text else node.place
-            if message := _refusal(tag):
-                yield Problem(message, place)
-            if tag.kind == "start":
+            place = _place(node, tag, source)
+            if tag.kind == "empty" and tag.text in _NEVER_EMPTY:
+                advice = f"Write `<{tag.text}></{tag.text}>`."
+                yield Problem(f"a browser leaves `<{tag.text}/>` open. {advice}", place)
+                node.text = re.sub(rf"(?i)(<{tag.text}\b[^<>]*)/>", rf"\1></{tag.text}>", node.text)
+            elif tag.kind == "start":
                 opened.append((tag, place))
             elif tag.kind == "end" and tag.text not in [other.text for other, _ in opened]:
                 yield Problem(f"this `</{tag.text}>` closes nothing.", place)
+                node.text = re.sub(rf"(?is)(.*)</{tag.text}\b[^>]*>", r"\1", node.text)
             elif tag.kind == "end":
                 while (last := opened.pop())[0].text != tag.text:
                     yield from _if_it_needs_an_end(*last)
+                    left_open.extend([last] if last[0].text in _CARRIED_ON else [])
         if node.kind in _BLOCKS or PRIVATE & set(node.classes):
-            yield from unbalanced(node.children, source)
+            yield from balance(node.children, source)
         else:
             for child in node.children:
                 yield from visit(child)
@@ -139,6 +165,14 @@ def unbalanced(nodes: list[Node], source: Source) -> Iterator[Problem]:
         yield from visit(node)
     for tag, place in opened:
         yield from _if_it_needs_an_end(tag, place)
+    tags = [tag.text for tag, _ in reversed(opened + left_open) if tag.text not in _END_IS_OPTIONAL]
+    if tags:
+        kind = "RawBlock" if nodes[0].kind in BLOCK else "RawInline"
+        nodes.append(Node(kind, text="".join(f"</{tag}>" for tag in tags), detail="html"))
+
+
+def _place(node: Node, tag: Part, source: Source) -> Place:
+    return source.place(source.find(node, tag.text)) if "\n" in node.text else node.place
 
 
 def _if_it_needs_an_end(tag: Part, place: Place) -> Iterator[Problem]:
@@ -149,25 +183,3 @@ def _if_it_needs_an_end(tag: Part, place: Place) -> Iterator[Problem]:
             "For a less-than sign, write `\\<` or use math.",
             place,
         )
-
-
-def _refusal(tag: Part) -> str:
-    if tag.text in ("section", "body", "html"):
-        return f"a slide cannot hold `<{tag.text}>`. Use `<div>`."
-    if tag.text in ("link", "object") or (
-        tag.text != "img" and {"src", "data-src"} & set(tag.attributes)
-    ):
-        return f"a deck is one offline file, so it cannot load this <{tag.text}>. Link to it."
-    if set(MARKS) & set(tag.classes):
-        return "write private text as `::: notes`, `::: answer` or `[text]{.correct}`."
-    if tag.kind == "empty" and tag.text in (
-        "div",
-        "aside",
-        "span",
-        "table",
-        "script",
-        "style",
-        "textarea",
-    ):
-        return f"a browser leaves `<{tag.text}/>` open. Write `<{tag.text}></{tag.text}>`."
-    return ""

@@ -6,8 +6,8 @@ from itertools import accumulate
 from deckproof.course.folder import Course
 from deckproof.course.settings import Meeting
 from deckproof.document.headings import Minutes
-from deckproof.document.reading import Topic, title_of
 from deckproof.document.slides import Slide
+from deckproof.document.topic import Topic, title_of
 from deckproof.document.tree import Node
 from deckproof.errors import Problem, nearest
 

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from deckproof.course.paths import MACROS
-from deckproof.document import markup
+from deckproof.document import diagrams, markup
 from deckproof.document.audience import PRIVATE
 from deckproof.document.positions import Source
 from deckproof.document.tree import Node, headed_by, walk
@@ -86,7 +86,17 @@ _EXEMPT_IN = {
 }
 
 
-def typed_in(nodes: list[Node], source: Source) -> Iterator[Problem]:
+class Typed(NamedTuple):
+    numeral: str
+    start: int  # in the filled source
+    place: Place
+
+    @property
+    def shown(self) -> str:
+        return self.numeral.replace("\\", "").replace("{,}", ",")
+
+
+def typed_in(nodes: list[Node], source: Source, problems: list[Problem]) -> list[Typed]:
     """A span, a block or a slide that gives a reason is marked as a literal instead."""
     exempt = {
         text
@@ -94,24 +104,27 @@ def typed_in(nodes: list[Node], source: Source) -> Iterator[Problem]:
         for text in (walk(node.children) if node.kind in _EXEMPT_IN else ())
         if _EXEMPT_IN[node.kind].fullmatch(text.text)
     }
-    found: dict[Node, list[tuple[str, Place]]] = {}
+    found: dict[Node, list[Typed]] = {}
     for node in (node for node in walk(nodes) if node not in exempt):
         for pattern, text in _shown(node):
             for match in _numerals(pattern, text):
                 at = source.find(node, match[0], text[: match.start()])
-                found.setdefault(node, []).append((match[0], source.exact_place(at, match[0])))
+                found.setdefault(node, []).append(Typed(match[0], at, source.place(at)))
     for item, marker, place in _in_list_markers(nodes, source):
-        found.setdefault(item, []).append((marker, place))
+        found.setdefault(item, []).append(Typed(marker, item.start, place))
     for node, covered in reversed(list(_literals(nodes))):  # the innermost reason counts
         reason = node.attributes.pop("literal" if node.kind == "Header" else "reason", "")
-        numerals = [numeral for inner in walk(covered) for numeral, _ in found.pop(inner, [])]
+        numerals = [typed.numeral for inner in walk(covered) for typed in found.pop(inner, [])]
         node.mark = Mark("literal", ", ".join(numerals), reason)
         if not reason.strip() or PLACEHOLDER.search(reason):
-            yield Problem(
-                'say in plain words why these numbers are typed: `reason="…"`.', node.place
-            )
-    for numeral, place in (each for typed in found.values() for each in typed):
-        yield _complaint(numeral, place)
+            message = 'say in plain words why these numbers are typed: `reason="…"`.'
+            problems.append(Problem(message, node.place))
+    return [each for typed in found.values() for each in typed]
+
+
+def refusal(typed: Typed, source: Source) -> Problem:
+    place = typed.place if typed.place.column else source.exact_place(typed.start, typed.numeral)
+    return _complaint(typed._replace(place=place))
 
 
 def _literals(nodes: list[Node]) -> Iterator[tuple[Node, list[Node]]]:
@@ -129,7 +142,7 @@ def _in_list_markers(nodes: list[Node], source: Source) -> Iterator[tuple[Node, 
     a list's first, so they are read from the items' lines."""
     counts = {1}
     for node in walk(nodes):
-        if node.kind == "Header" and node.detail == 2:
+        if node.kind == "Header" and node.detail <= 2:
             counts = {1}
         if node.kind == "OrderedList" and node.detail[0][1]["t"] == "Decimal":
             for index, item in enumerate(node.children):
@@ -147,6 +160,8 @@ def _shown(node: Node) -> Iterator[tuple[re.Pattern[str], str]]:
         yield _PROSE if node.kind == "Str" else _MATH, node.text
     if node.kind == "CodeBlock" and not set(node.classes) - {"literal", *PRIVATE}:  # typed output
         yield _PROSE, node.text
+    if diagrams.is_diagram(node):
+        yield _PROSE, diagrams.words_of(node)
     if node.kind in ("Link", "Image"):
         yield _PROSE, node.detail
     parts = markup.parts(node)
@@ -155,10 +170,10 @@ def _shown(node: Node) -> Iterator[tuple[re.Pattern[str], str]]:
         yield from ((_PROSE, attributes[name]) for name in _READ_OUT if name in attributes)
 
 
-def typed_in_macros(macros: str) -> Iterator[Problem]:
-    for number, line in enumerate(macros.split("\n"), 1):
+def typed_in_macros(macros: str, start: Place) -> Iterator[Problem]:
+    for number, line in enumerate(macros.split("\n"), start.line):
         for found in _numerals(_MATH, line):
-            yield _complaint(found[0], Place(MACROS, number, found.start() + 1))
+            yield _complaint(Typed(found[0], 0, Place(start.file, number, found.start() + 1)))
 
 
 def typed_in_title(text: str, place: Place, advice: str) -> Iterator[Problem]:
@@ -171,8 +186,8 @@ def _numerals(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
     return (found for found in pattern.finditer(text) if found["numeral"])
 
 
-def _complaint(numeral: str, place: Place) -> Problem:
-    shown = numeral.replace("\\", "").replace("{,}", ",")
+def _complaint(typed: Typed) -> Problem:
+    shown, place = typed.shown, typed.place
     return Problem(
         f"the number {shown} is typed. Quote it from a result, as in `<< experiment.field >>`, or "
         f'give a reason: `<< literal("{shown}", "why it is typed") >>`.',

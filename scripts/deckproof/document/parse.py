@@ -10,7 +10,9 @@ from deckproof.template.fill import Line
 from deckproof.tools import pandoc
 from deckproof.tools.install import Tools
 
-_OPENS = r"[ \t]*(?::{3,}[ \t]*[^\s:]|## )"
+UNCLOSED = "unclosed"  # the detail of a block that runs on to the end of the topic
+_OPENS_BLOCK = r"[ \t]*:{3,}[ \t]*[^\s:]"
+_OPENS_SLIDE = r"[ \t]*## "
 _SLIDE_HEADING = re.compile(r" {0,3}(## .*)(\{(?:#|[^{}]*minutes=)[^{}]*\})(?:\s*<!--.*-->)?\s*")
 _AS_TYPED = str.maketrans("“”\u00a0", '"" ')  # undoes a word processor
 _FOOTNOTE = re.compile(r"\[\^([^\]\s]+)\](:?)")
@@ -19,41 +21,79 @@ _WARNINGS = {
     "DuplicateNoteReference": "this footnote's label is defined twice. Choose another.",
     "DuplicateLinkReference": "this link's label is defined twice. Choose another.",
 }
-CELL = "\ufdd6"  # starts the language of a code cell, in place of its braces
+_CELL_FENCE = re.compile(r"^([ \t>]*```+)( *\{+[A-Za-z][^\n`]*\})(?=\s*$)")
+# Pandoc reads what follows a cell's fence as one word, once these stand for its braces and spaces.
+_HIDDEN = str.maketrans("{} ", "\ufdd6\ufdd8\ufdd9")
+_SHOWN = str.maketrans("\ufdd6\ufdd8\ufdd9", "{} ")
 _SLIDE_TALLY = "\ufdd5"
+_RULE = "_ _  _   _    _"  # for a `---` that Pandoc would take to open a table or YAML
 
 
-def loosened(lines: list[Line]) -> list[Line]:
+def _opens(is_checked: bool) -> str:
+    """A plain topic has the slides that Quarto finds in it, and no more."""
+    return f"(?:{_OPENS_BLOCK}|{_OPENS_SLIDE})" if is_checked else _OPENS_BLOCK
+
+
+def loosened(lines: list[Line], is_checked: bool) -> list[Line]:
     """Allow what Pandoc would misread: a code cell, a block or a slide with no blank line above,
     and a footnote's label that several slides use. `parse` restores any code that this touches."""
     defined = Counter(m[1] for line in lines for m in _FOOTNOTE.finditer(line.text) if m[2])
-    loose, tally = [], ""
+    loose, tally, opens = [], "", re.compile(_opens(is_checked))
 
     def for_this_slide(note: re.Match[str]) -> str:
         return f"[^{note[1]}{tally}]{note[2]}" if defined[note[1]] > 1 else note[0]
 
-    for text, place in lines:
-        if heading := _SLIDE_HEADING.fullmatch(text):
+    texts = ["", *(line.text for line in lines), ""]
+    for (text, place), above, below in zip(lines, texts, texts[2:], strict=False):
+        is_rule = text.rstrip() == "---" and not above.strip()
+        if is_rule and below.strip() and not re.match(r"[\w-]+:(\s|$)", below):
+            text = _RULE
+        if is_checked and (heading := _SLIDE_HEADING.fullmatch(text)):
             text = heading[1] + heading[2].translate(_AS_TYPED)
         if text.startswith("## "):
             tally += _SLIDE_TALLY
-        text = re.sub(r"^([ \t>]*```+)\{(\w+)\}", rf"\1{CELL}\2", text)
-        if re.match(_OPENS, text):
+        if (fence := _CELL_FENCE.match(text)) and not re.match(r" *\{[\w-]+=", fence[2]):
+            text = fence[1] + fence[2].translate(_HIDDEN)
+        if re.match(r"[ \t]*:::+ *\{", text):  # as Quarto allows `width = "50%"`
+            text = re.sub(r"""("[^"]*"|'[^']*')| *(=) *""", r"\1\2", text)
+        if opens.match(text):
             loose.append(Line("", place))
         loose.append(Line(_FOOTNOTE.sub(for_this_slide, text), place))
     return loose
 
 
-def parse(source: Source, tools: Tools) -> tuple[list[Node], list[Problem]]:
+def parse(
+    source: Source, tools: Tools, is_checked: bool, extensions: str
+) -> tuple[list[Node], list[Problem]]:
     problems = []
-    blocks, warnings = pandoc.read_markdown(tools, source.text)
+    dialect = (pandoc.STRICT if is_checked else pandoc.QUARTOS) + extensions
+    try:
+        blocks, warnings = pandoc.read_markdown(tools, source.text, dialect)
+    except Problem as problem:
+        line = re.search(r"line (\d+)", problem.message)
+        place = source.lines[: int(line[1]) if line else 1][-1].place
+        raise Problem(problem.message, place) from None
     for warning in (warning for warning in warnings if warning["type"] in _WARNINGS):
         number = warning.get("openpos", warning)["line"]
         problems.append(Problem(_WARNINGS[warning["type"]], source.lines[:number][-1].place))
-    nodes = from_pandoc(blocks)
+    nodes = last = from_pandoc(blocks)
+    for _ in (warning for warning in warnings if warning["type"] == "UnclosedDiv"):
+        if last and last[-1].kind == "Div":
+            last[-1].detail, last = UNCLOSED, last[-1].children
     source.locate(nodes)
     for node in walk(nodes):
-        node.text = re.sub(rf"{CELL}(\w+)", r"{\1}", node.text.replace(_SLIDE_TALLY, ""))
+        node.text = node.text.replace(_SLIDE_TALLY, "").replace(_RULE, "---").translate(_SHOWN)
+        node.classes = [name.translate(_SHOWN).strip() for name in node.classes]
         if node.kind in ("CodeBlock", "RawBlock"):
-            node.text = re.sub(rf"(?m)^\n(?={_OPENS})", "", node.text)
+            node.text = re.sub(rf"(?m)^\n(?={_opens(is_checked)})", "", node.text)
+        if node.kind == "CodeBlock":  # doubled braces show a cell that does not run
+            node.text = re.sub(r"(?m)^([ \t]*```+ *)\{(\{\w+\})\}", r"\1\2", node.text)
+            node.classes = [name.strip("{}") if name[:2] == "{{" else name for name in node.classes]
     return nodes, problems
+
+
+def language_of(node: Node) -> str:
+    """If the node is a cell."""
+    is_block = node.kind == "CodeBlock" and node.classes
+    found = re.match(r"\{(\w+)", node.classes[0]) if is_block else None
+    return found[1] if found else ""

@@ -4,133 +4,148 @@ import re
 from typing import Any, NamedTuple
 
 from deckproof.compute.runner import Runner
-from deckproof.course import yamlfile
-from deckproof.course.settings import Strict
-from deckproof.document import faults, formulas, marks, markup, numerals, slips
-from deckproof.document.cells import Cells, Execute
+from deckproof.course.topicfiles import TopicFile
+from deckproof.document import (
+    audience,
+    diagrams,
+    faults,
+    formulas,
+    keys,
+    marks,
+    markup,
+    numerals,
+    shortcodes,
+    slips,
+)
+from deckproof.document.cellblocks import CellBlocks
+from deckproof.document.cells import Cells
+from deckproof.document.citations import with_citations_settled
+from deckproof.document.conditions import with_conditions_settled
+from deckproof.document.crossrefs import Numbering, with_equation_labels
 from deckproof.document.headings import with_slide_headings
+from deckproof.document.look import Look
 from deckproof.document.parse import loosened, parse
 from deckproof.document.positions import Source
-from deckproof.document.slides import Slide, split
-from deckproof.document.tree import Node, changed, from_pandoc, plain
-from deckproof.errors import Place, Problem, noting
-from deckproof.template.fill import Filler, Line
+from deckproof.document.slides import split
+from deckproof.document.topic import Topic
+from deckproof.document.tree import Node, changed, from_pandoc
+from deckproof.errors import Place, Problem
+from deckproof.template.fill import Filler, Line, lines_of
 from deckproof.template.helpers import Helpers
 from deckproof.tools import pandoc
 
 
-class FrontMatter(Strict):
-    title: str = ""
-    subtitle: str = ""
-    execute: Execute = Execute()
-
-
 class Shared(NamedTuple):
-    """What all topics draw on."""
+    """What a topic draws on besides its own text."""
 
     macros: str
     citable: list[str]
-    styled: list[str]  # the classes that the theme knows
-
-
-class Topic:
-    def __init__(self, name: str) -> None:
-        self.name, self.key = name, ""
-        self.front = {"title": [Node("Str", text=title_of(name))], "subtitle": []}
-        self.slides: list[Slide] = []  # none, if a fault hides where they start
-        self.pictures: dict[str, bytes] = {}  # that its cells drew
-        self.problems: list[Problem] = []
-        self.typed_numbers: list[Problem] = []
-
-    @property
-    def title(self) -> str:
-        return plain(self.front["title"])
-
-    @property
-    def subtitle(self) -> str:
-        return plain(self.front["subtitle"])
-
-    @property
-    def titles(self) -> list[Node]:
-        return [Node("Para", nodes) for nodes in self.front.values()]
-
-
-def title_of(name: str) -> str:
-    return name.replace("-", " ").capitalize()
+    styled: list[str]  # the classes that its stylesheets know
 
 
 class Reading:
     """Making one takes the topic as far as its tree, and so finds its cells."""
 
-    def __init__(
-        self, topic: Topic, templates: dict[str, str], runner: Runner, shared: Shared
-    ) -> None:
+    def __init__(self, topic: Topic, texts: dict[str, str], runner: Runner, shared: Shared) -> None:
         self._topic, self._runner, self._shared = topic, runner, shared
-        self._file, problems = runner.course.topics[topic.name], topic.problems
-        self._helpers = Helpers(runner.course, runner.catalog, runner.results)
+        self._file: TopicFile = runner.course.topics[topic.name]
+        self._look: Look = topic.look
+        file, tools = self._file, runner.tools
+        # What Quarto lets pass does not stop a plain topic.
+        self._faults = topic.problems if file.is_checked else topic.findings
+        lang = str(self._look.given.get("lang", "en"))
+        self._helpers = Helpers(
+            runner.course, runner.catalog, runner.results, lang, self._look.words
+        )
         self._held = self._helpers.held
-        front, body = _front_matter(topic, templates[self._file], self._file)
-        for key in topic.front:
-            if text := getattr(front.value, key):
-                topic.front[key] = self._title(text, front.place(key))
-        templates = templates | {self._file: body}
-        self._source = Source(loosened(self._filled(templates)), templates)
-        nodes, self._misread = parse(self._source, runner.tools)
-        problems += [
-            *self._misread,
-            *marks.lost(nodes, self._source),
-            *markup.runaway_comments(nodes),
-        ]
-        nodes = markup.with_private_tags_as_nodes(changed(nodes, markup.without_comments))
-        self._nodes = with_slide_headings(changed(nodes, formulas.bare_environment_as_math))
-        self.cells = Cells(self._nodes, front.value.execute, problems)
+        own = {key: place for key, place in file.options.places.items() if place.file == file.file}
+        self._faults += keys.misspelt(own, tools.share, "document")
+        for key in (key for key in topic.front if self._look.given.get(key, "") != ""):
+            topic.front[key] = self._title(str(self._look.given[key]), file.options.places[key])
+        lines = self._filled(texts) if file.is_checked else lines_of(file.body, file.file)
+        lines = list(shortcodes.with_includes(lines, file, texts))
+        lines = list(shortcodes.expanded(lines, file, self._held))
+        self._source = Source(loosened(lines, file.is_checked), texts)
+        extensions = "".join(re.findall(r"[+-]\w+", str(self._look.given.get("from", ""))))
+        nodes, self._misread = parse(self._source, tools, file.is_checked, extensions)
+        self._faults += [*self._misread, *markup.runaway_comments(nodes)]
+        topic.problems += marks.lost(nodes, self._source, self._held.marks)
+        self._nodes = changed(nodes, formulas.bare_environment_as_math)
+        self.cells = Cells(self._nodes, file, texts, tools, topic.problems)
 
     def _filled(self, templates: dict[str, str]) -> list[Line]:
         results = {name: result.stored for name, result in self._runner.results.items()}
-        return Filler(templates, results, self._helpers, self._topic.problems).fill(self._file)
+        return Filler(templates, results, self._helpers, self._topic.problems).fill(self._file.file)
 
     def _title(self, text: str, place: Place) -> list[Node]:
-        """It may hold values and literals, and is otherwise plain text."""
-        lines = self._filled({self._file: "\n" * (place.line - 1) + text})
+        """A checked topic's may hold values and literals, and is otherwise plain text."""
+        if not self._file.is_checked:
+            blocks = self._prose(text) if re.search(r"[*_`<\[&\\]", text) else []
+            return blocks[0].children if blocks else [Node("Str", text=text)]
+        lines = self._filled({self._file.file: "\n" * (place.line - 1) + text})
         text = " ".join(word for line in lines for word in line.text.split())
         advice = "Quote a result, or use `literal`."
         self._topic.typed_numbers += numerals.typed_in_title(text, place, advice)
         typed = [Node("Str", text=text, place=place)]
         return marks.with_marks(typed, self._held.marks, self._topic.problems)
 
+    def _prose(self, text: str) -> list[Node]:
+        """Markdown that a cell printed, or that an option holds."""
+        nodes = from_pandoc(pandoc.read_markdown(self._runner.tools, text)[0]) if text else []
+        nodes = changed(changed(nodes, markup.without_comments), formulas.bare_environment_as_math)
+        return markup.with_private_tags_as_nodes(with_equation_labels(nodes))
+
     def finish(self, task: str, outputs: list[Any]) -> None:
         """`outputs` are those of the task that ran the cells."""
-        topic, nodes, source, problems = (
-            self._topic,
-            self._nodes,
-            self._source,
-            self._topic.problems,
-        )
-        macros, citable, styled = self._shared
-        tools, cache = self._runner.tools, self._runner.cache
+        topic, look, source, tools = self._topic, self._look, self._source, self._runner.tools
         self.cells.hold_values(task, outputs, self._held)
-        topic.typed_numbers += numerals.typed_in(nodes, source)
-        problems += faults.misreadings(nodes, source, citable)
-        problems += slips.slips(nodes, source, set(styled))
-        nodes = marks.with_marks(nodes, self._held.marks, problems)
-        nodes = self.cells.expanded(
-            nodes, lambda text: from_pandoc(pandoc.read_markdown(tools, text)[0])
-        )
-        problems += formulas.lay_out_derivations(nodes)
-        problems += formulas.typeset(nodes, source, macros, tools, cache)
-        topic.pictures = self.cells.pictures
-        if not self._misread:
-            topic.slides = split(nodes, topic.name, source, problems)
-        if not topic.slides and not problems:
+        nodes, macros = self._shown()
+        typed = self._check(nodes)
+        nodes = marks.with_marks(nodes, self._held.marks, topic.problems)
+        self._faults += shortcodes.unresolved(nodes, self._file)
+        nodes = CellBlocks(self.cells, self._prose, topic.files).put_in(nodes)
+        nodes = changed(nodes, lambda node: diagrams.for_quarto(node, look, tools, topic.files))
+        nodes = with_slide_headings(nodes, look)  # a cell may have printed some
+        numbering = Numbering(nodes, look, self._faults)
+        nodes = numbering.with_references(nodes)
+        nodes = with_citations_settled(nodes, look, self._shared.citable, self._faults)
+        self._faults += formulas.lay_out_derivations(nodes)
+        self._faults += formulas.typeset(nodes, source, macros, tools, self._runner.cache)
+        topic.problems += markup.private_tags(nodes, source)
+        if not (self._misread and look.is_checked):
+            labels = numbering.numbers
+            topic.slides = split(
+                nodes, topic.name, look, labels, source, topic.problems, self._faults
+            )
+        if not topic.slides and not topic.problems:
             message = "this topic has no slides. Start one with `## Title`."
-            problems.append(Problem(message, Place(self._file)))
+            topic.problems.append(Problem(message, Place(self._file.file)))
+        topic.note_what_slides_share()
+        if look.is_checked:
+            topic.typed_numbers += (numerals.refusal(each, source) for each in typed)
+        else:
+            topic.list_as_unchecked(typed, source)
 
+    def _shown(self) -> tuple[list[Node], str]:
+        """The tree less what no deck shows, and the macros for its math."""
+        nodes = changed(self._nodes, markup.without_comments)
+        macros = [self._shared.macros]
+        for definition, place in formulas.take_definitions(nodes):
+            macros.append(definition)
+            if self._look.is_checked:
+                self._topic.typed_numbers += numerals.typed_in_macros(definition, place)
+        if self._look.is_checked:
+            nodes = changed(nodes, markup.unless_blank)
+        else:
+            nodes = changed(nodes, audience.with_heading_made_public)
+        nodes = with_conditions_settled(markup.with_private_tags_as_nodes(nodes), self._file)
+        self._topic.problems += [] if self._look.is_checked else slips.lapses(nodes, self._source)
+        return with_slide_headings(with_equation_labels(nodes), self._look), "\n".join(macros)
 
-def _front_matter(topic: Topic, text: str, file: str) -> tuple[yamlfile.Document[FrontMatter], str]:
-    """With the rest of the text, on the lines where it was."""
-    front = yamlfile.load("", file, FrontMatter)
-    if not (found := re.match(r"(\s*---[ \t]*\n.*?\n)---[ \t]*$", text, re.S | re.M)):
-        return front, text
-    with noting(topic.problems):
-        front = yamlfile.load(found[1], file, FrontMatter)
-    return front, "\n" * found[0].count("\n") + text[found.end() :]
+    def _check(self, nodes: list[Node]) -> list[numerals.Typed]:
+        typed = numerals.typed_in(nodes, self._source, self._faults)
+        self._faults += faults.misreadings(nodes, self._source)
+        self._topic.problems += faults.forgeries(nodes, self._source)
+        if self._look.is_checked:
+            self._faults += slips.slips(nodes, self._source, set(self._shared.styled))
+        return typed

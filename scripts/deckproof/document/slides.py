@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 
-from deckproof.document import audience, markup
-from deckproof.document.headings import UNTITLED, Minutes, minutes_of, with_ids
+from deckproof.document import audience, headings, markup
+from deckproof.document.cellblocks import ON_NEXT_SLIDE
+from deckproof.document.headings import UNTITLED, Minutes
+from deckproof.document.look import Look
 from deckproof.document.pieces import Piece, alt_text, linked_slide
 from deckproof.document.positions import Source
 from deckproof.document.tree import Node, changed, plain, to_pandoc, walk
@@ -13,32 +16,42 @@ from deckproof.files import MAX_SLIDES, digest
 
 
 class Slide:
-    def __init__(self, heading: Node, body: list[Node], minutes: Minutes, topic: str = "") -> None:
-        self.topic = topic
+    def __init__(
+        self,
+        nodes: list[Node],
+        look: Look,
+        minutes: Minutes = Minutes(),  # noqa: B008
+        topic: str = "",
+        labels: dict[str, str] | None = None,
+    ) -> None:
+        heading, *body = self.nodes = nodes
+        self.topic, self.look = topic, look
         self.id, self.place, self.minutes = heading.id, heading.place, minutes
         self.title = plain(heading.children)
-        section = (
-            plain(audience.for_students(heading.children))
-            if "starts-block" in heading.classes
-            else ""
-        )
+        self.public_title = audience.for_students(heading.children)
+        section = plain(self.public_title) if "starts-block" in heading.classes else ""
         self.block = heading.attributes.get("block", section)
+        self.rank = headings.rank(heading)
         self.extra = "extra" in heading.classes
-        self.nodes = [heading, *body]
-        self.digest = digest(to_pandoc(self.nodes))
+        self.anchors = [node.id for node in walk(nodes) if node.id]
+        self.digest = digest(to_pandoc(nodes))
+
+        def piece(nodes: list[Node], private: bool) -> Piece:
+            return Piece.of(heading, nodes, look, labels or {}, private)
+
         # What a deck does with the slide is no part of its pieces.
         shown = {k: v for k, v in heading.attributes.items() if k not in ("minutes", "block")}
         nodes = [replace(heading, id="", attributes=shown), *changed(body, _unwrapped)]
         public = audience.for_students(nodes)
         self.takeaways = [node for node in public if "takeaway" in node.classes]
-        self.for_students = Piece.of(heading, public, private=False)
-        self.with_answers = Piece.of(heading, audience.with_answers(nodes), private=True)
-        if self.with_answers.digest == self.for_students.digest:
-            self.with_answers = self.for_students
+        self.for_students = self.with_answers = piece(public, private=False)
+        if any({"answer", "correct"} & set(node.classes) for node in walk(nodes)):
+            answered = piece(audience.with_answers(nodes), private=True)
+            if answered.digest != self.for_students.digest:
+                self.with_answers = answered
         notes = audience.notes(nodes)
-        self.notes = (
-            [Piece.of(heading, [Node("Header", detail=2), *notes], private=True)] if notes else []
-        )
+        opening = Node("Header", detail=look.slide_level)
+        self.notes = [piece([opening, *notes], private=True)] if notes else []
 
     @property
     def for_instructor(self) -> list[Piece]:
@@ -59,32 +72,71 @@ def total(slides: list[Slide]) -> Minutes:
     return sum((slide.minutes for slide in slides), Minutes())
 
 
-def split(nodes: list[Node], topic: str, source: Source, problems: list[Problem]) -> list[Slide]:
-    groups: list[list[Node]] = []
-    for node in nodes:
-        if node.kind == "Header" and node.detail == 2:
-            groups.append([])
-        groups[-1].append(node)
-    groups = [group for group in groups if group[1:] or UNTITLED not in group[0].classes]
+def split(
+    nodes: list[Node],
+    topic: str,
+    look: Look,
+    labels: dict[str, str],
+    source: Source,
+    problems: list[Problem],
+    faults: list[Problem],
+) -> list[Slide]:
+    """`problems` stop any topic, and `faults` only a checked one."""
+    groups = _grouped(nodes, look)
     for heading, *_ in groups[MAX_SLIDES:]:
         raise Problem(f"a deck can have at most {MAX_SLIDES:,} slides.", heading.place)
-    problems += with_ids([heading for heading, *_ in groups])
+    faults += headings.with_ids([heading for heading, *_ in groups], look.is_checked)
     slides = []
-    for heading, *body in groups:
-        minutes, body = Minutes(), audience.with_private_sections(body)
+    for heading, *body in (each for group in groups for each in _with_output_slides(group)):
+        minutes, group = Minutes(), [heading, *audience.with_private_sections(body)]
+        for name in audience.PRIVATE & set(heading.classes):
+            message = f"a whole slide cannot be private. Use `::: {name}` on it."
+            problems.append(Problem(message, heading.place))
+        problems += headings.unknown_keys(heading) if look.is_checked else []
         with noting(problems):
-            minutes = minutes_of(heading, body)
-        problems += markup.unbalanced([heading, *body], source)
-        if heading.attributes.get("visibility") != "hidden":
-            slides.append(Slide(heading, body, minutes, topic))
-    shown = [node for slide in slides for node in slide.nodes]
-    problems += _unusable_links_and_images(shown, [slide.id for slide in slides])
+            minutes = headings.minutes_of(heading, group[1:])
+        faults += markup.balance(group, source)
+        if not look.is_house and any(node.id == "refs" for node in walk(group)):
+            heading.classes = [*heading.classes, "smaller", "scrollable"]
+        if "hidden" not in (heading.attributes.get(k) for k in ("visibility", "data-visibility")):
+            slides.append(Slide(group, look, minutes, topic, labels))
+    faults += _unusable_links_and_images(slides)
     return slides
 
 
-def _unusable_links_and_images(nodes: list[Node], ids: list[str]) -> Iterator[Problem]:
-    for node in walk(nodes):
-        if (target := linked_slide(node)) is not None and target not in ids:
+def _grouped(nodes: list[Node], look: Look) -> list[list[Node]]:
+    groups: list[list[Node]] = []
+    for node in nodes:
+        if headings.starts_slide(node, look):
+            groups.append([])
+        groups[-1].append(node)
+
+    def is_shown(group: list[Node], following: list[Node] | None) -> bool:
+        """As in Quarto, a rule makes a slide, however empty, unless a slide's title follows."""
+        if group[1:] or UNTITLED not in group[0].classes:
+            return True
+        is_titled = following and UNTITLED not in following[0].classes
+        is_absorbed = is_titled and following and following[0].detail == look.slide_level
+        return not (look.is_checked or group is groups[0] or is_absorbed)
+
+    return [group for group, after in zip_longest(groups, groups[1:]) if is_shown(group, after)]
+
+
+def _with_output_slides(group: list[Node]) -> Iterator[list[Node]]:
+    """A cell's output may have a slide of its own, under the same title."""
+    heading, outputs = group[0], [node for node in group if ON_NEXT_SLIDE in node.classes]
+    yield [node for node in group if node not in outputs]
+    attributes = {k: v for k, v in heading.attributes.items() if k not in ("minutes", "block")}
+    for index, output in enumerate(outputs, 1):
+        name = f"{heading.id}-output" + (f"-{index}" if index > 1 else "")
+        output.classes = [each for each in output.classes if each != ON_NEXT_SLIDE]
+        yield [replace(heading, id=name, attributes=attributes, mark=None), output]
+
+
+def _unusable_links_and_images(slides: list[Slide]) -> Iterator[Problem]:
+    ids = [anchor for slide in slides for anchor in slide.anchors]
+    for node in walk(node for slide in slides for node in slide.nodes):
+        if (target := linked_slide(node)) and target not in ids:
             yield Problem(f"this topic has no slide `{target}`. {nearest(target, ids)}", node.place)
         if node.kind == "Image" and not alt_text(node).strip():
             yield Problem(

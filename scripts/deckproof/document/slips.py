@@ -7,6 +7,7 @@ from deckproof.course.paths import THEME
 from deckproof.document import markup
 from deckproof.document.audience import MARKS, PRIVATE
 from deckproof.document.faults import matches
+from deckproof.document.parse import UNCLOSED
 from deckproof.document.positions import Source
 from deckproof.document.tree import Node, walk
 from deckproof.errors import Problem, nearest
@@ -21,7 +22,7 @@ _QUARTOS = re.compile(
     "r-([hv]?stack|fit-text|stretch|frame)|(items|justify)-[a-z]+|fragment|custom|grow|shrink|"
     "strike|zoom-in|current-visible|(semi-)?fade-(in|out|up|down|left|right|in-then-(semi-)?out)|"
     "highlight-(current-)?(red|green|blue)|smallcaps|underline|ul|mark|uri|email|unnumbered|"
-    "numberLines|number-lines|code-[a-z-]+|"
+    "numberLines|number-lines|code-[a-z-]+|emoji|theorem|sourceCode|preview-image|"
     "unlisted|proof|remark|lightbox|hanging-indent|visually-hidden|(light|dark)-content|"
     "list-table|striped|hover|border(ed|less)?|sm|responsive(-[a-z]+)?|(cell|column|quarto)(-.+)?"
 )
@@ -31,6 +32,7 @@ _HIDING = (
 )
 _MARK = f"({'|'.join(MARKS)})"
 _MARKUP = rf"""(::+\s*(\{{[^{{}}\n]*\.)?|\]\{{[^{{}}\n]*\.|class=["']){_MARK}\b"""
+_LAPSED = r"(?m)(^[ \t]*::+[ \t]*(\{[^{}\n]*\.)?|:::+ *(\{ *\.)?|\{[^{}\n]*\.)(notes|answer)\b"
 _SEEN = "Students would see this. Only `notes` and `answer` are private."
 _REFUSED = [
     (
@@ -86,6 +88,20 @@ def slips(nodes: list[Node], source: Source, styled: set[str]) -> Iterator[Probl
             yield Problem(message, node.place)
         if "question" in node.classes:
             yield from _of_question(node, source)
+    yield from _labels_defined_in_private(nodes, source)
+
+
+def lapses(nodes: list[Node], source: Source) -> Iterator[Problem]:
+    """What stops even a plain topic: text that is marked as private, and would not be."""
+    shown = "students would see this. Write `::: notes` alone, at the very start of a line."
+    yield from matches(nodes, source, [("Str", _LAPSED, shown)])
+    for node in walk(nodes):
+        if node.kind == "CodeBlock" and not node.classes and re.match(_LAPSED, node.text):
+            yield Problem(shown, node.place)
+        if PRIVATE & set(node.classes) and node.detail == UNCLOSED:
+            yield Problem("this block is never closed. End it with its `:::`.", node.place)
+        if any("data-notes" in part.attributes for part in markup.parts(node)):
+            yield Problem(_SEEN, node.place)
     yield from _labels_defined_in_private(nodes, source)
 
 

@@ -7,29 +7,25 @@ from functools import partial
 
 from deckproof.cache import cache_key
 from deckproof.compute.catalog import Cell
+from deckproof.compute.notebook import setup_for
 from deckproof.compute.runner import Runner
-from deckproof.course.paths import MACROS, SOURCES, THEME
-from deckproof.document import numerals, slips
-from deckproof.document.reading import Reading, Shared, Topic
-from deckproof.errors import noting
+from deckproof.course.paths import MACROS, THEME
+from deckproof.document import keys, numerals, shortcodes, slips
+from deckproof.document.look import Look
+from deckproof.document.reading import Reading, Shared
+from deckproof.document.topic import Topic
+from deckproof.errors import Place, noting, stop_on
 from deckproof.files import files_under, read_source
 from deckproof.tools import pandoc
 
 
 class TopicReader:
     def __init__(self, runner: Runner) -> None:
-        self._runner, course, tools, keep = runner, runner.course, runner.tools, runner.cache.keep
-        macros = read_source(course.root, MACROS, "")
-        self.bibliography = read_source(course.root, SOURCES, "")
-        self._shared = Shared(
-            keep(cache_key("macros", macros), partial(pandoc.check_macros, tools, macros)),
-            keep(
-                cache_key("sources", self.bibliography),
-                partial(pandoc.citation_keys, tools, self.bibliography),
-            ),
-            sorted(slips.styled_in(read_source(course.root, THEME, ""))),
-        )
-        self.typed_numbers = list(numerals.typed_in_macros(macros))
+        self._runner, course = runner, runner.course
+        macros = course.seen.text(MACROS)
+        check = partial(pandoc.check_macros, runner.tools, macros)
+        self._macros = runner.cache.keep(cache_key("macros", macros), check) if macros else ""
+        self.typed_numbers = list(numerals.typed_in_macros(macros, Place(MACROS, 1)))
         for index, meeting in enumerate(course.settings.meetings):
             place = course.settings_file.place("meetings", index, "title")
             self.typed_numbers += numerals.typed_in_title(
@@ -38,63 +34,81 @@ class TopicReader:
 
     def read(self, names: list[str], also: Iterable[str] = ()) -> list[Topic]:
         """Compute what the topics mention, and `also`, then read them."""
-        runner, root, topic_files = (
-            self._runner,
-            self._runner.course.root,
-            self._runner.course.topics,
+        runner, course = self._runner, self._runner.course
+        options = [course.topics[name].options for name in names]
+        stop_on(problem for each in options for problem in keys.unusable(each.values, each.places))
+        files = (
+            path.relative_to(course.root).as_posix() for path in files_under(course.root / "deck")
         )
-        files = (path.relative_to(root).as_posix() for path in files_under(root / "deck"))
+        topic_files = {topic.file for topic in course.topics.values()}
         parts = {
-            f: read_source(root, f)
+            f: read_source(course.root, f)
             for f in files
-            if f.endswith(".j2") and f not in topic_files.values()
+            if f.endswith(".j2") and f not in topic_files
         }
-        texts = {
-            name: {topic_files[name]: read_source(root, topic_files[name])} | parts
-            for name in names
-        }
-        pending = [_Pending(name, texts[name], runner, self._shared) for name in names]
+        pending = [self._pending(name, parts) for name in names]
         mentioned = set().union(*(each.words for each in pending))
         runner.compute([*also, *(task for task in runner.catalog.tasks if task in mentioned)])
         with ThreadPoolExecutor() as pool:  # most of the time goes to Pandoc and KaTeX
-            for each, cells in zip(
-                pending, list(pool.map(_Pending.find_cells, pending)), strict=True
+            found = list(pool.map(_Pending.find_cells, pending))
+            for each, cells in (
+                (e, cells) for e, cells in zip(pending, found, strict=True) if cells
             ):
-                if cells:
-                    each.task = runner.catalog.add_cells(
-                        each.topic.name, topic_files[each.topic.name], cells
-                    )
+                name = each.topic.name
+                setup = setup_for(course.topics[name], each.topic.look.is_house)
+                each.task = runner.catalog.add_cells(name, course.topics[name].file, cells, setup)
             runner.compute(each.task for each in pending if each.task)
             return list(pool.map(_Pending.finish, pending))
+
+    def _pending(self, name: str, parts: dict[str, str]) -> "_Pending":
+        runner, course = self._runner, self._runner.course
+        file = course.topics[name]
+        look = Look(course, file, runner.tools)
+        texts = {file.file: file.body} | (parts if file.is_checked else {})
+        texts = shortcodes.included("\n".join(texts.values()), file, course.seen) | texts
+        citable = [key for source in look.bibliography for key in self._keys_in(source)]
+        css = look.css + (course.seen.text(THEME) if look.is_house else "")
+        shared = Shared(self._macros, citable, sorted(slips.styled_in(css)))
+        topic = Topic(name, look)
+        topic.problems += file.faults
+        return _Pending(topic, texts, runner, shared)
+
+    def _keys_in(self, file: str) -> list[str]:
+        text = read_source(self._runner.course.root, file)
+        read = partial(pandoc.citation_keys, self._runner.tools, text, file)
+        return self._runner.cache.keep(cache_key("sources", text), read)
 
 
 class _Pending:
     """A topic on its way. It is parsed only if the cache lacks its cells or its slides."""
 
-    def __init__(
-        self, name: str, templates: dict[str, str], runner: Runner, shared: Shared
-    ) -> None:
-        self.topic, self.task = Topic(name), ""
-        self.words = set(re.findall(r"\w+", " ".join(templates.values())))
-        self._templates, self._runner, self._shared = templates, runner, shared
+    def __init__(self, topic: Topic, texts: dict[str, str], runner: Runner, shared: Shared) -> None:
+        self.topic, self.task = topic, ""
+        self._texts, self._runner, self._shared = texts, runner, shared
         self._reading: Reading | None = None
+        titles = (str(topic.look.given.get(key, "")) for key in topic.front)
+        self._template = " ".join([*titles, *texts.values()]) if topic.look.is_checked else ""
+        self.words = set(re.findall(r"\w+", self._template))
 
     def _read(self) -> Reading:
         self._reading = self._reading or Reading(
-            self.topic, self._templates, self._runner, self._shared
+            self.topic, self._texts, self._runner, self._shared
         )
         return self._reading
 
     def find_cells(self) -> list[Cell]:
-        runner, topic = self._runner, self.topic
+        runner, topic, look = self._runner, self.topic, self.topic.look
+        file = runner.course.topics[topic.name]
         used = [runner.results.get(name) for name in runner.catalog.upstream(sorted(self.words))]
         topic.key = cache_key(
             "filled topic",
-            [self._templates, self._shared, runner.tools.identity],
+            [topic.name, self._texts, self._shared, runner.tools.identity],
+            [look.given, look.options, look.files, look.format, look.project, look.is_house],
+            [file.options.places, file.project.profiles, file.project.environment],
             [(runner.digests[result.name], result.used) for result in used if result],
             {task.name: [task.kind, task.inputs] for task in runner.catalog.tasks.values()},
             {name: spec.model_dump() for name, spec in runner.course.datasets.items()},
-            runner.catalog.sources if "source(" in "".join(self._templates.values()) else None,
+            runner.catalog.sources if "source(" in self._template else None,
         )
         with noting(topic.problems):
             if (cells := runner.cache.get(topic.key)) is None:
@@ -106,8 +120,11 @@ class _Pending:
 
     def finish(self) -> Topic:
         runner, topic = self._runner, self.topic
+        if self.task in runner.failures:
+            topic.problems.append(runner.failures[self.task])
+            return topic
         topic.key = cache_key("topic", topic.key, runner.digests.get(self.task))
-        stored: Topic | None = runner.cache.get(topic.key)
+        stored: Topic | None = None if topic.problems else runner.cache.get(topic.key)
         if stored or (topic.problems and not self._reading):
             return stored or topic
         with noting(topic.problems):

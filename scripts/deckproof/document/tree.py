@@ -45,6 +45,17 @@ _FIELDS = {
 _GROUPED = ("BulletList", "OrderedList", "DefinitionList", "LineBlock", "Table", "Cite")
 _SPACES = {"Space": " ", "SoftBreak": "\n"}
 _QUOTES = {"SingleQuote": "‘’", "DoubleQuote": "“”"}
+BLOCK = {
+    "Para",
+    "Plain",
+    "Header",
+    "Div",
+    "CodeBlock",
+    "RawBlock",
+    "BlockQuote",
+    "HorizontalRule",
+    *_GROUPED,
+} - {"Cite"}
 INLINE = {"Span", "Code", "Link", "Image", "RawInline"}  # of the kinds that can have a class
 
 

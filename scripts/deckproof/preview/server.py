@@ -15,6 +15,7 @@ from urllib.parse import quote, unquote, urlsplit
 import watchfiles
 
 from deckproof.cache import FOLDER, Cache
+from deckproof.commands.remarks import remarks
 from deckproof.course.folder import require_course
 from deckproof.course.paths import FRONT, RECORD, DeckFiles
 from deckproof.document.draft import make_draft
@@ -41,6 +42,7 @@ class Preview:
     version: str = ""
     error: str = ""
     warning: str = ""
+    unfetched: set[str] = field(default_factory=set)  # not asked for again at every save
     changed: threading.Condition = field(default_factory=threading.Condition)
 
     def status(self) -> str:
@@ -78,13 +80,16 @@ def serve(root: Path, only: str | None, port: int, say: Say) -> None:
 
 def _redraft(root: Path, only: str | None, preview: Preview, say: Say) -> None:
     began = monotonic()
-    draft = make_draft(root, Cache(root / FOLDER), say, [only] if only else None, allow_typed=True)
+    decks, failed = [only] if only else None, preview.unfetched
+    cache = Cache(root / FOLDER)
+    draft = make_draft(root, cache, say, decks, True, may_fetch=lambda url: url not in failed)
     outputs = Outputs(draft, say)
+    failed.update(draft.media.unfetched)
     preview.pages = outputs.of_decks | ({} if only else outputs.of_course(set()))
     preview.version = digest([page.key for page in preview.pages.values()])
     preview.error = ""
     preview.warning = "\n".join(f"warning: {problem}" for problem in draft.typed_numbers)
-    for line in filter(None, [*draft.remarks, preview.warning]):
+    for line in filter(None, [*remarks(draft), preview.warning]):
         say(line)
     say(f"Draft ready in {monotonic() - began:.1f} s")
 

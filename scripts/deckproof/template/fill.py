@@ -15,7 +15,7 @@ from jinja2.lexer import Token, TokenStream
 from deckproof.compute.results.stored import Stored
 from deckproof.errors import Place, Problem, nearest
 from deckproof.template import tags
-from deckproof.template.formats import FILTERS, TEXT_FILTERS, on_text
+from deckproof.template.formats import FILTERS, TEXT_FILTERS, on_text, series
 from deckproof.template.helpers import Helpers
 from deckproof.template.placeholders import PLACE, RESERVED, Placeholders
 from deckproof.template.table import table
@@ -31,6 +31,18 @@ class Line(NamedTuple):
 
     text: str
     place: Place
+
+
+def lines_of(text: str, file: str) -> list[Line]:
+    """Of a file that is no template."""
+    _refuse_reserved(text, file)
+    return [Line(line, Place(file, number)) for number, line in enumerate(text.split("\n"), 1)]
+
+
+def _refuse_reserved(text: str, file: str) -> None:
+    if stray := RESERVED.search(text):
+        line = text.count("\n", 0, stray.start()) + 1
+        raise Problem("this line holds a character that is not text.", Place(file, line))
 
 
 class _Tracing(Extension):
@@ -91,6 +103,8 @@ class Filler:
         )
         filters = self._jinja.filters
         filters |= FILTERS | {name: on_text(filters[name]) for name in TEXT_FILTERS}
+        conjunction = helpers.words["deckproof-and"]
+        filters["series"] = lambda items, last=conjunction: series(items, last)
         filters["items"] = lambda mapping: mapping.items()
         del filters["random"]
         self._jinja.tests = {
@@ -119,9 +133,7 @@ class Filler:
         if file not in self._templates:
             raise Problem(f"there is no template `{file}`. {nearest(file, self._templates)}")
         source = self._templates[file]
-        if stray := RESERVED.search(source):
-            line = source.count("\n", 0, stray.start()) + 1
-            raise Problem("this line holds a character that is not text.", Place(file, line))
+        _refuse_reserved(source, file)
         source = tags.prepared(source, file, self.problems)
         if self._careful:
             source = tags.guarded(source, file, self.problems, self._jinja)

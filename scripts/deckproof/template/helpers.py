@@ -9,11 +9,11 @@ import jinja2
 from deckproof.compute.catalog import RNG, Catalog
 from deckproof.compute.results.record import Result
 from deckproof.course.folder import Course
+from deckproof.course.language import number_style
+from deckproof.course.paths import PLOTS
 from deckproof.errors import Problem, nearest
 from deckproof.template.placeholders import RESERVED, Mark, Placeholders
 from deckproof.template.values import Value
-
-PLOTS = "_plots"
 
 
 def plot_file(name: str, frame: int) -> str:
@@ -21,9 +21,16 @@ def plot_file(name: str, frame: int) -> str:
 
 
 class Helpers:
-    def __init__(self, course: Course, catalog: Catalog, results: dict[str, Result]) -> None:
-        self._results = results
-        self.course, self.catalog, self.held = course, catalog, Placeholders()
+    def __init__(
+        self,
+        course: Course,
+        catalog: Catalog,
+        results: dict[str, Result],
+        lang: str,
+        words: dict[str, str],
+    ) -> None:
+        self._results, self.words = results, words
+        self.course, self.catalog, self.held = course, catalog, Placeholders(number_style(lang))
 
     def figure(self, name: str, alt: str = "") -> str:
         return self._block("plot", name, [self._image(name, 0, alt)])
@@ -117,13 +124,18 @@ class Helpers:
 
     def _basis(self, name: str) -> str:
         """What a figure rests on, going by what its experiments read."""
-        read = self.catalog.upstream([name])
+        read, data_from = self.catalog.upstream([name]), self.words["deckproof-data-from"]
         credits = [
-            ": ".join(filter(None, [spec.label or f"Data from {spec.file}", spec.citation]))
+            ": ".join(filter(None, [spec.label or f"{data_from} {spec.file}", spec.citation]))
             for key, spec in self.course.datasets.items()
             if key in read
         ]
         used = [note for name in read if name in self._results for note in self._results[name].used]
-        credits += {f"Data from {file}": None for kind, file, was in used if kind == "file" and was}
+        credits += {
+            f"{data_from} {file}": None for kind, file, was in used if kind == "file" and was
+        }
         is_random = RNG in read or any(kind == "seed" for kind, _, _ in used)
-        return "; ".join(credits) or ("Simulation" if is_random else "Illustration")
+        return (
+            "; ".join(credits)
+            or self.words[f"deckproof-{'simulation' if is_random else 'illustration'}"]
+        )

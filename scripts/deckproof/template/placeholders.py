@@ -8,6 +8,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from deckproof.course.language import NumberStyle
 from deckproof.errors import Place
 
 # Unicode sets these characters aside for a program's internal use.
@@ -42,7 +43,7 @@ class Trace(NamedTuple):
 class Mark:
     """What a placeholder stands for. A claim or an image reaches to the next `end`."""
 
-    kind: Literal["text", "number", "literal", "claim", "code", "plot", "image", "end"]
+    kind: Literal["text", "number", "literal", "claim", "code", "plot", "image", "end", "shortcode"]
     text: str = ""
     about: str = ""  # a literal's reason, an image's file, or else the thing's name
     value: Any = None
@@ -50,7 +51,8 @@ class Mark:
 
 
 class Placeholders:
-    def __init__(self) -> None:
+    def __init__(self, number_style: NumberStyle = NumberStyle()) -> None:  # noqa: B008
+        self.number_style = number_style
         self.marks: dict[str, Mark] = {}
         self.places: dict[str, Place] = {}
 

@@ -171,6 +171,8 @@ class Value:
     def _print(self, text: str) -> str:
         if RESERVED.search(text):
             raise Problem(f"`{self._name}` holds a character that is not text.")
+        if type(self._stored.plain) in (int, float):
+            text = self._held.number_style.applied(text)
         kind: Any = "number" if any(map(str.isnumeric, text)) else "text"
         return self._held.hold(self._mark(kind, text))
 

@@ -15,8 +15,18 @@ function typeset([source, displayMode]) {
   const tex = source
     .replace(/(\\begin\{(?:aligned|gathered|array)\})\s*\[[tcb]\]/g, "$1")
     // As in Quarto, a line has a number only if \tag gives it one.
-    .replace(/(\\(?:begin|end)\{(?:align|alignat|equation|gather))\}/g, "$1*}");
-  const macros = { "\\mbox": "\\text" };
+    .replace(/(\\(?:begin|end)\{(?:align|alignat|equation|gather))\}/g, "$1*}")
+    .replace(/(\\(?:begin|end))\{multline\*?\}/g, "$1{gather*}")
+    .replace(/\\begin\{eqnarray\*?\}/g, "\\begin{darray}{rcl}")
+    .replace(/\\end\{eqnarray\*?\}/g, "\\end{darray}");
+  // MathJax, which Quarto uses, has these and KaTeX does not.
+  const macros = {
+    "\\mbox": "\\text",
+    "\\label": "\\@firstoftwo{}{#1}",
+    "\\require": "\\@firstoftwo{}{#1}",
+    "\\class": "\\htmlClass",
+    "\\hfill": "",
+  };
   try {
     const html = katex
       .renderToString(tex, { displayMode, macros, trust, strict: "ignore" })

@@ -7,22 +7,26 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from deckproof.course.paths import MACROS, SOURCES
+from deckproof.course.paths import MACROS
 from deckproof.errors import Place, Problem
 from deckproof.tools.install import Tools
 
-# Quarto's Markdown, less whatever would let one slide change another or swallow its text.
-MARKDOWN = (
-    "markdown-latex_macros-auto_identifiers-implicit_header_references-example_lists"
-    "-implicit_figures-yaml_metadata_block-pandoc_title_block"
+# Quarto's Markdown. Macros and captions are dealt with on the tree.
+QUARTOS = "markdown-latex_macros-implicit_figures"
+# The same, less whatever would let one slide change another or swallow its text.
+STRICT = (
+    f"{QUARTOS}-auto_identifiers-implicit_header_references-example_lists"
+    "-yaml_metadata_block-pandoc_title_block"
 )
 
 
-def read_markdown(tools: Tools, text: str) -> tuple[list[Any], list[dict[str, Any]]]:
+def read_markdown(
+    tools: Tools, text: str, dialect: str = STRICT
+) -> tuple[list[Any], list[dict[str, Any]]]:
     """The blocks, as Pandoc's JSON, and Pandoc's warnings."""
     with tempfile.TemporaryDirectory(prefix="deckproof-") as folder:
         log = Path(folder, "log.json")
-        document = _convert(tools, text, MARKDOWN, "json", f"--log={log}")
+        document = _convert(tools, text, dialect, "json", f"--log={log}")
         return json.loads(document)["blocks"], json.loads(log.read_bytes())
 
 
@@ -35,8 +39,12 @@ def as_document(blocks: str) -> str:
     return f'{{"pandoc-api-version": [1, 23], "meta": {{}}, "blocks": {blocks}}}'
 
 
-def citation_keys(tools: Tools, bibliography: str) -> list[str]:
-    entries = _convert(tools, bibliography, "biblatex", "csljson", file=SOURCES)
+def citation_keys(tools: Tools, bibliography: str, file: str) -> list[str]:
+    formats = {".json": "csljson", ".ris": "ris", ".bibtex": "bibtex"}
+    if file.endswith((".yml", ".yaml")):
+        return re.findall(r"(?m)^[\s-]*id: *[\"']?([^\"'\s]+)", bibliography)
+    given = formats.get(Path(file).suffix, "biblatex")
+    entries = _convert(tools, bibliography, given, "csljson", file=file)
     return [entry["id"] for entry in json.loads(entries)]
 
 
@@ -53,12 +61,17 @@ def check_macros(tools: Tools, macros: str) -> str:
 def expand_macros(tools: Tools, macros: str, formulas: list[str]) -> list[str]:
     """Pandoc knows LaTeX's ways to define a macro, which KaTeX does not. The dots keep an empty
     formula a formula."""
-    definitions = " ".join(without_tex_comments(macros).split()).replace(
-        r"\newcommand", r"\renewcommand"
-    )
-    text = "\n\n".join([definitions, *(f"$$.{' '.join(tex.split())} .$$" for tex in formulas)])
-    blocks = json.loads(_convert(tools, text, "markdown", "json"))["blocks"]
-    return [block["c"][0]["c"][1][1:-1] for block in blocks[-len(formulas) :]]
+    if not macros.strip():
+        return formulas
+    definitions = " ".join(without_tex_comments(macros).split())
+    lines = [re.sub(r"\\(new|provide)command", r"\\renewcommand", definitions)]
+    lines += (f"$$.{' '.join(tex.split())} .$$" for tex in formulas)
+    blocks = json.loads(_convert(tools, "\n\n".join(lines), "markdown", "json"))["blocks"]
+    firsts = (block["c"][0] for block in blocks[-len(formulas) :])
+    return [
+        first["c"][1][1:-1] if first["t"] == "Math" else tex
+        for first, tex in zip(firsts, formulas, strict=True)
+    ]
 
 
 def without_tex_comments(tex: str) -> str:

@@ -2,90 +2,116 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
 
 from deckproof.errors import Problem
 from deckproof.tools import pandoc
 from deckproof.tools.install import Tools
 
-_REVEAL = {
-    "template-partials": ["_support/title-slide.html"],
-    "width": 1280,
-    "height": 720,
-    "margin": 0,
-    "min-scale": 0.1,
-    "max-scale": 10,
-    "slide-level": 2,
-    "auto-stretch": False,
-    "default-timing": 60,
-    "history": False,
-    "fragment-in-url": True,
-    "code-copy": False,
-    "code-line-numbers": False,
-    "highlight-style": "a11y",
-    "tbl-colwidths": False,
-}
-# Citing every source makes a citation read the same whichever slides are rendered with it.
-_CITING = {"bibliography": "_support/sources.bib", "nocite": "@*", "link-citations": False}
+# The format of a raw node that Quarto must read for itself, such as a shortcode or a diagram.
+SOURCE = "\ufdd7qmd"
+SUBHEADINGS = "_support/subheadings.lua"
+_LOADER = "_support/load.lua"
+_OURS = re.compile(r"\.|_quarto[.-]|_metadata\.|_environment|deckproof-|_support$")
 
 
-def front_matter(title: str, bibliography: str, more: dict[str, object]) -> str:
-    options = {
-        "title": title,
-        "lang": "en",
-        "engine": "markdown",
-        "filters": ["_support/subheadings.lua"],
-        "format": {"revealjs": _REVEAL},
-        **(_CITING if bibliography else {}),
-        **more,
-    }
-    lines = (f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in options.items())
+class Setup(NamedTuple):
+    """Quarto runs in a mirror of the course, so that it finds the files that the options name."""
+
+    root: Path
+    folder: str
+    project: str
+    format: str
+    options: dict[str, Any]
+
+
+def front_matter(format: str, options: dict[str, Any]) -> str:
+    """JSON is YAML. What is about the document, and not its format, stands at the top."""
+    general = ("title", "subtitle", "author", "date", "lang", "bibliography", "nocite", "filters")
+    top = {key: options[key] for key in general if key in options} | {"engine": "markdown"}
+    top["format"] = {format: {key: value for key, value in options.items() if key not in top}}
+    lines = (f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in top.items())
     return "\n".join(["---", *lines, "---\n\n"])
 
 
-def support_files(bibliography: str) -> dict[str, str]:
-    """What must lie beside a `.qmd` for Quarto to render it. Decks bring their own title slide."""
-    return {
-        "_support/subheadings.lua": Path(__file__).with_name("subheadings.lua").read_text("utf-8"),
-        "_support/title-slide.html": "\n",
-        "_support/sources.bib": bibliography,
-    }
+def support_files() -> dict[str, str]:
+    """What must lie beside a `.qmd` for Quarto to render it. The partial is for decks that bring
+    their own title slide."""
+    return {SUBHEADINGS: _script(SUBHEADINGS), "_support/title-slide.html": "\n"}
 
 
 @contextmanager
-def rendered(tools: Tools, documents: dict[str, str], bibliography: str) -> Iterator[Path]:
-    """A folder with `NAME.html` for each document, given as Pandoc's JSON blocks. Quarto gets the
-    very tree that was checked. Only the document `frame` lists the sources."""
-    # Quarto's styles for a document depend on those before it, so the frame goes first.
-    project = {"project": {"render": [f"{name}.qmd" for name in sorted(documents)]}}
-    files = support_files(bibliography) | {"_quarto.yml": json.dumps(project)}
-    loader = {"at": "pre-ast", "path": "_support/load.lua"}
-    files[loader["path"]] = Path(__file__).with_name("load.lua").read_text("utf-8")
+def rendered(
+    tools: Tools, setup: Setup, documents: dict[str, list[Any]]
+) -> Iterator[dict[str, Path]]:
+    """The page for each document, given as Pandoc's blocks. Quarto gets the very tree that was
+    checked. Only the document `frame` lists the sources."""
+    files = support_files() | {_LOADER: _script(_LOADER)}
+    filters = [{"at": "pre-ast", "path": _LOADER}, *setup.options.get("filters", []), SUBHEADINGS]
     for name, blocks in documents.items():
-        options = {
-            "filters": [loader, "_support/subheadings.lua"],
-            "html-math-method": "plain",
-            "suppress-bibliography": name != "frame",
-        }
-        files[f"{name}.qmd"] = front_matter("Slides", bibliography, options)
-        files[f"{name}.json"] = pandoc.as_document(blocks)
-    with tempfile.TemporaryDirectory(prefix="deckproof-") as folder:
-        Path(folder, "_support").mkdir()
+        own = {"filters": filters, "suppress-bibliography": name != "frame"}
+        sources: list[str] = []
+        tree = json.dumps(_without_sources(blocks, sources))
+        body = (f"::::: {{#source-{n}}}\n\n{text}\n\n:::::\n\n" for n, text in enumerate(sources))
+        files[f"deckproof-{name}.json"] = pandoc.as_document(tree)
+        files[f"deckproof-{name}.qmd"] = front_matter(setup.format, setup.options | own)
+        files[f"deckproof-{name}.qmd"] += "".join(body)
+    with tempfile.TemporaryDirectory(prefix="deckproof-") as mirror:
+        folder, project = Path(mirror, setup.folder), Path(mirror, setup.project)
+        _mirror(setup.root.absolute(), Path(mirror), setup.folder)
+        (folder / "_support").mkdir()
         for name, text in files.items():
-            Path(folder, name).write_text(text, encoding="utf-8")
-        done = subprocess.run(
-            [tools.quarto, "render"],
-            cwd=folder,
-            env=os.environ | tools.environment | {"NO_COLOR": "1"},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            check=False,
-        )
-        if done.returncode:
-            said = done.stderr.decode(errors="replace").partition("Stack trace")[0]
-            raise Problem(f"Quarto failed:\n{said[-1500:].strip()}")
-        yield Path(folder)
+            (folder / name).write_text(text, encoding="utf-8")
+        # Quarto's styles for a document depend on those before it, so the frame goes first.
+        names = [f"/{folder.relative_to(project)}/deckproof-{n}.qmd" for n in sorted(documents)]
+        render = [re.sub(r"[^\w/.-]", "?", os.path.normpath(name)) for name in names]
+        (project / "_quarto.yml").write_text(json.dumps({"project": {"render": render}}))
+        _run(tools, project)
+        yield {name: folder / f"deckproof-{name}.html" for name in documents}
+
+
+def _script(name: str) -> str:
+    return Path(__file__).with_name(Path(name).name).read_text("utf-8")
+
+
+def _without_sources(element: Any, sources: list[str]) -> Any:
+    """Each source moves to the list, and leaves the id under which `load.lua` will find it."""
+    if isinstance(element, list):
+        return [_without_sources(part, sources) for part in element]
+    if not isinstance(element, dict) or "c" not in element:
+        return element
+    if element["t"].startswith("Raw") and element["c"][0] == SOURCE:
+        sources.append(element["c"][1])
+        return element | {"c": ["source", f"source-{len(sources) - 1}"]}
+    return element | {"c": _without_sources(element["c"], sources)}
+
+
+def _mirror(root: Path, mirror: Path, folder: str) -> None:
+    """Real folders lead down to `folder`. All else is a link, and Quarto writes through none."""
+    path = PurePosixPath(folder)
+    (mirror / path).mkdir(parents=True)
+    for level in [path, *path.parents]:
+        for entry in (root / level).iterdir():
+            if not _OURS.match(entry.name) and not (mirror / level / entry.name).exists():
+                (mirror / level / entry.name).symlink_to(entry)
+
+
+def _run(tools: Tools, project: Path) -> None:
+    done = subprocess.run(
+        [tools.quarto, "render"],
+        cwd=project,
+        env=os.environ | tools.environment | {"NO_COLOR": "1"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        check=False,
+    )
+    if done.returncode:
+        said = done.stderr.decode(errors="replace")
+        said = re.split(r"(?i)stack trace", said[max(0, said.find("ERROR")) :])[0]
+        raise Problem(f"Quarto failed:\n{said[-1500:].strip()}")

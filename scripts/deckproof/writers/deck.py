@@ -3,14 +3,15 @@
 import json
 import re
 from html import escape
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
-from deckproof.course.media import data_uri
+from deckproof.course.media import TOKEN
 from deckproof.document.decks import Deck
 from deckproof.document.draft import Draft
-from deckproof.document.pieces import SLOT, Piece, slot_name
+from deckproof.document.look import ORDER, Look
+from deckproof.document.pieces import SLOT, Piece
 from deckproof.document.slides import Slide
-from deckproof.writers.frame import asset
+from deckproof.writers.assets import asset, math_style, text_fonts
 from deckproof.writers.leaks import refuse_leaks
 from deckproof.writers.pacing import pacing
 from deckproof.writers.renderer import Renderer
@@ -18,18 +19,15 @@ from deckproof.writers.renderer import Renderer
 
 def instructor_deck(deck: Deck, draft: Draft, renderer: Renderer) -> bytes:
     page, sections = _Page(deck, deck.instructor_pieces, draft, renderer), []
-    for number, (slide, paced) in enumerate(zip(deck.slides, pacing(deck), strict=True), 1):
+    for slide, paced in zip(deck.slides, pacing(deck), strict=True):
         notes = "".join(page.piece(slide, piece, {}) for piece in slide.notes)
-        added = {
-            "attributes": f'id="{deck.ids[slide]}" data-timing="{paced.seconds}"',
-            "notes": f'<aside class="notes">{paced.html}{notes}</aside>',
-            "foot": page.foot(number),
-        }
-        sections.append(page.piece(slide, slide.with_answers, added))
-    data = json.dumps(origins(deck, draft)).replace("<", r"\u003c")
+        aside = f'<aside class="notes">{paced.html}{notes}</aside>'
+        sections.append(
+            page.section(slide, slide.with_answers, f' data-timing="{paced.seconds}"', aside)
+        )
     scripts = [
-        f'<script type="application/json" id="deckproof-origins">{data}</script>',
-        f"<script>{renderer.frame.speaker_script}</script>",
+        _as_data("deckproof-origins", origins(deck, draft)),
+        f"<script>{renderer.frame(deck.looks[0]).speaker_script}</script>",
         f"<script>{asset('instructor.js')}</script>",
     ]
     return page.whole(sections, "".join(scripts))
@@ -37,10 +35,10 @@ def instructor_deck(deck: Deck, draft: Draft, renderer: Renderer) -> bytes:
 
 def student_deck(deck: Deck, draft: Draft, renderer: Renderer) -> bytes:
     page, sections = _Page(deck, deck.student_pieces, draft, renderer), []
-    for number, (slide, piece) in enumerate(zip(deck.slides, deck.student_pieces, strict=True), 1):
-        refuse_leaks(renderer.html(piece), slide, slide in deck.released, draft.slides)
-        added = {"attributes": f'id="{deck.ids[slide]}"', "notes": "", "foot": page.foot(number)}
-        sections.append(page.piece(slide, piece, added))
+    for slide, piece in zip(deck.slides, deck.student_pieces, strict=True):
+        if piece.blocks:
+            refuse_leaks(renderer.html(piece), slide, slide in deck.released, draft.slides)
+        sections.append(page.section(slide, piece))
     return page.whole(sections, "")
 
 
@@ -59,37 +57,84 @@ def origins(deck: Deck, draft: Draft) -> dict[str, str]:
     return found
 
 
+def borrowed_styles(deck: Deck, draft: Draft) -> str:
+    """A meeting may lack the slide of a topic that holds its `<style>`."""
+    names = {slide.topic for slide in deck.slides} if deck.plan else set()
+    return "".join(topic.styles for topic in draft.topics if topic.name in names)
+
+
 class _Page:
     def __init__(self, deck: Deck, pieces: list[Piece], draft: Draft, renderer: Renderer) -> None:
-        renderer.render(pieces)
-        self._draft, self._renderer = draft, renderer
+        renderer.render(pieces, deck.looks)
+        self._deck, self._draft, self._renderer = deck, draft, renderer
         self._title = escape(deck.title)
-        self._ids = {(slide.topic, slide.id): own for slide, own in deck.ids.items()}
+        self._numbers = {slide: number for number, slide in enumerate(deck.slides, 1)}
+        self._ids = {(s.topic, anchor): own for s, own in deck.ids.items() for anchor in s.anchors}
+        self._ids |= {(slide.topic, slide.id): own for slide, own in deck.ids.items()}
         self._ids |= {("", own): own for own in deck.ids.values()}  # a recap is of no one topic
-        cited = {key for piece in pieces for key in piece.citations}
-        self._sources = "".join(
-            entry for key, entry in renderer.frame.sources.items() if key in cited
-        )
+        self._cited = {key for piece in pieces for key in piece.citations}
+        self._dresses = {look.key: renderer.frame(look).dress for look in deck.looks}
+        self._names = {key: dress.name for key, dress in self._dresses.items()}
+        self._is_mixed = len(set(self._names.values())) > 1
 
-    def foot(self, number: int) -> str:
-        return f"<span>{self._title}</span><span>{number}</span>"
+    def section(self, slide: Slide, piece: Piece, attributes: str = "", notes: str = "") -> str:
+        attributes = f'id="{escape(self._deck.ids[slide])}"{attributes}'
+        attributes += f' data-look="{self._names[slide.look.key]}"' if self._is_mixed else ""
+        words = re.sub("</?p>", "", self._dresses[slide.look.key].footer) or self._title
+        foot = f"<span>{words}</span><span>{self._numbers[slide]}</span>"
+        return self.piece(slide, piece, {"attributes": attributes, "notes": notes, "foot": foot})
 
     def piece(self, slide: Slide, piece: Piece, added: dict[str, str]) -> str:
-        text = self._renderer.html(piece)
+        text = _numbered(self._renderer.html(piece), piece.labels)
         for target in sorted(piece.links):
-            text = _relinked(text, target, self._ids.get((slide.topic, target)))
-        pictures = {
-            slot_name(i.text): data_uri(i.text, self._draft.picture(i.text)) for i in piece.images
-        }
-        return _filled(
-            text,
-            {"title": self._title, "sources": self._sources, **piece.formulas, **pictures, **added},
-        )
+            text = _relinked(text, target, self._ids.get((slide.topic, unquote(target))))
+        slots = {"title": self._title, "sources": self._sources(slide.look)}
+        return _filled(text, slots | piece.formulas | added)
+
+    def _sources(self, look: Look) -> str:
+        also = re.findall(r"@([^\s,;]+)", str(look.given.get("nocite", "")))
+        entries = self._renderer.frame(look).sources.items()
+        return "".join(html for key, html in entries if {key, "*"} & {*self._cited, *also})
 
     def whole(self, sections: list[str], scripts: str) -> bytes:
-        theme, slides = f"<style>{self._draft.theme}</style>", "\n".join(sections)
-        added = {"title": self._title, "theme": theme, "slides": slides, "scripts": scripts}
-        return _filled(self._renderer.frame.html, added).encode()
+        first = self._deck.looks[0]
+        if self._is_mixed:
+            dresses: dict[str, object] = {
+                self._names[k]: d._asdict() | {"styles": []} for k, d in self._dresses.items()
+            }
+            scripts += (
+                _as_data("deckproof-looks", dresses) + f"<script>{asset('looks.js')}</script>"
+            )
+        if first.given.get("navigation-mode") in ("vertical", "grid", "default"):
+            sections = _stacked(sections, self._deck.slides)
+        slides = _with_each_library_once("\n".join(sections))
+        added = {
+            "title": self._title,
+            "styles": self._styles(),
+            "slides": slides,
+            "scripts": scripts,
+        }
+        return self._draft.media.embedded(_filled(self._renderer.frame(first).html, added)).encode()
+
+    def _styles(self) -> str:
+        tools = self._draft.tools
+        shared = text_fonts(tools) + math_style(tools) + asset("notes.css") + asset("shared.css")
+        looks = {self._names[look.key]: look for look in self._deck.looks}
+        styles: list[str] = []
+        for index, (name, look) in enumerate(looks.items()):
+            off = ' media="not all"' if index else ""
+            sheets = [
+                *self._dresses[look.key].styles,
+                *([self._draft.theme] if look.is_house else []),
+            ]
+            styles += (f'<style data-look="{name}"{off}>{css}</style>' for css in sheets if css)
+        styles.insert(0, f'<style id="deckproof-shared-style">{shared}</style>')
+        return "".join(styles) + borrowed_styles(self._deck, self._draft)
+
+
+def _as_data(name: str, value: object) -> str:
+    text = json.dumps(value).replace("<", r"\u003c")
+    return f'<script type="application/json" id="{name}">{text}</script>'
 
 
 def _filled(text: str, slots: dict[str, str]) -> str:
@@ -98,12 +143,46 @@ def _filled(text: str, slots: dict[str, str]) -> str:
     return "".join(parts)
 
 
+def _numbered(text: str, labels: dict[str, str]) -> str:
+    """Where Quarto would write a number goes that of the last thing with a label above it."""
+    first, *rest = text.split(ORDER)
+    for following in rest:
+        ids = re.findall(r' id="([^"]*?)(?:-caption-[0-9a-f-]{36})?"', first)
+        numbers = [labels[id] for id in ids if id in labels and "(" not in labels[id]]
+        first += (numbers[-1] if numbers else "") + following
+    return first
+
+
 def _relinked(text: str, target: str, id_here: str | None) -> str:
     """A link to a slide that falls in another meeting becomes its plain text."""
-    link = f'<a href="#/{re.escape(quote(target))}"([^>]*)>(.*?)</a>'
+    link = f'<a href="#/+{re.escape(quote(unquote(target), safe="/:"))}"([^>]*)>(.*?)</a>'
     new = (
         rf'<a href="#/{quote(id_here)}"\1>\2</a>'
         if id_here
         else r'<span class="elsewhere">\2</span>'
     )
     return re.sub(link, new, text, flags=re.S)
+
+
+def _stacked(sections: list[str], slides: list[Slide]) -> list[str]:
+    """A section's slides go below its first one."""
+    stacks: list[list[str]] = []
+    is_open = False
+    for section, slide in zip(sections, slides, strict=True):
+        opens = bool(slide.topic) and slide.rank < slide.look.slide_level
+        if opens or not is_open:
+            stacks.append([])
+        is_open |= opens
+        stacks[-1].append(section)
+    return [f"<section>{''.join(each)}</section>" if each[1:] else each[0] for each in stacks]
+
+
+def _with_each_library_once(slides: str) -> str:
+    seen: set[str] = set()
+
+    def unless_seen(tag: re.Match[str]) -> str:
+        is_new = tag[0] not in seen
+        seen.add(tag[0])
+        return tag[0] if is_new else ""
+
+    return re.sub(f'<script src="{TOKEN.pattern}"></script>', unless_seen, slides)

@@ -1,107 +1,190 @@
 """Everything in a deck but its slides: Quarto's page, with its scripts, styles and fonts inside.
 
-It is rendered from a sample of our own, so that it can hold nothing from any slide.
+It is rendered from a sample of our own, so that it can hold nothing private.
 """
 
 import json
+import os
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from deckproof.course.media import data_uri
+from deckproof.course import addresses
+from deckproof.course.media import Reference, data_uri, tokens_for
+from deckproof.document.look import Look
 from deckproof.document.pieces import slot
 from deckproof.document.tree import Node, to_pandoc
-from deckproof.tools.install import Tools
-from deckproof.writers.dom import Element, make, outer, select
+from deckproof.files import MEDIA_TYPES, digest
+from deckproof.writers.assets import asset
+from deckproof.writers.dom import Element, inner, make, outer, select
 
-# These make Quarto add its styles for code, and its list of sources.
-_NODES = [
-    Node("Header", detail=2),
-    Node("CodeBlock", text="pass", classes=["python"]),
-    Node("Div", id="refs"),
-]
-SAMPLE = json.dumps(to_pandoc(_NODES))
-# The menu cannot be worked by keyboard, and decks have their own way to print.
-LEFT_OUT = ("reveal-menu", "pdf-export", "notes/notes.js")
-PLUGINS = "plugins: [QuartoLineHighlight, QuartoSupport, RevealSearch, RevealZoom]"
+# The menu cannot be worked by keyboard, and the house style has its own way to print.
+_NOT_IN_THE_HOUSE = {"RevealMenu": "reveal-menu", "PdfExport": "pdf-export"}
+# With reveal's defaults, for those that Quarto leaves unsaid.
+_SIZES = {"width": 960, "height": 700, "margin": 0.04, "minScale": 0.2, "maxScale": 2}
+
+
+class Dress(NamedTuple):
+    """What a meeting changes when it goes on to a topic with another look."""
+
+    styles: list[str]
+    footer: str
+    logo: str
+    sizes: dict[str, Any]
+
+    @property
+    def name(self) -> str:
+        return digest(self)[:8]
 
 
 class Frame(NamedTuple):
-    html: str  # with slots for the title, the theme, the slides and further scripts
+    html: str  # with slots for the title, the styles, the slides and further scripts
+    dress: Dress
+    title_slide: str
     speaker_script: str
-    text_fonts: str
-    math_style: str
     sources: dict[str, str]  # each entry of the bibliography as HTML, by its key
+    files: list[Reference]
 
 
-def asset(name: str) -> str:
-    return (Path(__file__).with_name("assets") / name).read_text(encoding="utf-8")
+def sample(look: Look) -> list[Any]:
+    """These make Quarto add its styles for code, and its list of sources."""
+    heading = Node("Header", detail=look.slide_level)
+    nodes = [heading, Node("CodeBlock", text="pass", classes=["python"]), Node("Div", id="refs")]
+    return [*(block for blocks in look.sample for block in json.loads(blocks)), *to_pandoc(nodes)]
 
 
-def cut_frame(page: Element, folder: Path, tools: Tools) -> Frame:
-    """`folder` holds the files that the page links to."""
+def cut_frame(page: Element, folder: Path, look: Look) -> Frame:
+    """`folder` is where Quarto wrote the page."""
+    linked = _Linked(folder, look)
     entries = page.find_class("csl-entry")
     sources = {entry.attrib.pop("id").removeprefix("ref-"): outer(entry) for entry in entries}
-    speaker = ""
-    for element in select(page, "//script[@src] | //link[@href]"):
-        link = element.attrib.pop("src" if element.tag == "script" else "href")
-        text = (folder / link).read_text(encoding="utf-8")
-        if any(name in link for name in LEFT_OUT):
-            speaker = _script(text) if "notes" in link else speaker
-            element.drop_tree()
-        elif element.tag == "script":
-            element.text = _script(text)
-        else:
-            element.tag, element.text = "style", re.sub(r'@import ?"[^"]*";', "", text)
-            del element.attrib["rel"]
-    start = select(page, "//script[contains(., 'Reveal.initialize({')]")[0]
-    start.text = re.sub(
-        r"plugins: \[[^\]]*\]", PLUGINS, re.sub(r"'menu': .*", "", start.text or "")
+    slides = page.find_class("slides")[0]
+    title_slide = "".join(map(_title_slide, select(slides, "./section[@id='title-slide']")))
+    slides[:], slides.text = [], slot("slides")
+    styles = [linked.style(each) for each in select(page, "//style | //link[@rel='stylesheet']")]
+    for needless in select(page, "//link[@href] | //script[starts-with(., 'videojs(')]"):
+        needless.drop_tree()
+    speaker = linked.put_scripts_in(page)
+    start = select(page, "//script[not(@data-library)][contains(., 'Reveal.initialize({')]")[-1]
+    start.text = _starting(start.text or "", look)
+    start.addprevious(script := make("script"))
+    script.text, script.tail = asset("slider.js") + asset("loading.js"), slot("scripts")
+    _finish_head(page, look)
+    own = ("layouts.css", "print.css") if look.is_house else ("blocks.css",)
+    footer = "".join(map(inner, page.find_class("footer-default"))).strip()
+    logo = "".join(map(outer, page.find_class("slide-logo")))
+    correct = json.dumps(look.words["deckproof-correct"], ensure_ascii=False)
+    dress = Dress(
+        [*styles, *map(asset, own), f":root {{ --correct: {correct} }}"],
+        linked.html(footer),
+        linked.html(logo),
+        _sizes(start.text),
     )
-    select(page, "//meta[@name='viewport']")[0].set(
-        "content", "width=device-width, initial-scale=1"
-    )
-    page.set("class", "print-pdf")  # turns off reveal's own rules for paper
-    head, slides = select(page, "//head")[0], page.find_class("slides")[0]
+    html = linked.html(f"<!DOCTYPE html>\n{outer(page)}\n")
+    return Frame(html, dress, linked.html(title_slide), speaker, sources, linked.files)
+
+
+def _title_slide(section: Element) -> str:
+    del section.attrib["id"]
+    opened = outer(section).replace("<section", f"<section {slot('attributes')}", 1)
+    return opened.removesuffix("</section>") + f"{slot('notes')}</section>"
+
+
+def _starting(script: str, look: Look) -> str:
+    """The call that starts reveal. The speaker view joins only the instructor's copy."""
+    left_out = ["RevealNotes", *(_NOT_IN_THE_HOUSE if look.is_house else ())]
+    script = re.sub(rf"\b({'|'.join(left_out)}),\s*", "", script)
+    # The menu would ask for its stylesheet, which is already in the page.
+    return script.replace("'menu': {", """'menu': {"path":"data:text/css,/*",""")
+
+
+def _sizes(script: str) -> dict[str, Any]:
+    given = re.findall(rf"(?m)^\s*({'|'.join([*_SIZES, 'center'])}): (.*?),\s*$", script)
+    return _SIZES | {key: json.loads(value.replace("'", '"')) for key, value in given}
+
+
+def _finish_head(page: Element, look: Look) -> None:
+    viewport = select(page, "//meta[@name='viewport']")[0]
+    viewport.set("content", "width=device-width, initial-scale=1")
+    if look.is_house:
+        page.set("class", "print-pdf")  # turns off reveal's own rules for paper
+    head = select(page, "//head")[0]
     head.insert(0, select(page, "//meta[@charset]")[0])
     head.append(make("link", rel="icon", href="data:,"))
-    fonts, math = _text_fonts(tools), _math_style(tools)
-    styles = {
-        "shared-style": fonts + math + asset("notes.css"),
-        "layouts": asset("layouts.css") + asset("print.css"),
-    }
-    for name, css in styles.items():
-        head.append(style := make("style", id=f"deckproof-{name}"))
-        style.text = css
-    start.addprevious(script := make("script"))
-    script.text = asset("slider.js")
-    slides[:] = []
+    head[-1].tail = slot("styles")
     select(page, "//title")[0].text = slot("title")
-    head[-1].tail = slot("theme")
-    slides.text = slot("slides")
-    script.tail = slot("scripts")
-    return Frame(f"<!DOCTYPE html>\n{outer(page)}\n", speaker, fonts, math, sources)
 
 
-def _script(text: str) -> str:
-    """Safe between script tags, and with no source map for a browser to ask for."""
-    text = re.sub(r"//# sourceMappingURL=\S+\s*$", "", text)
-    return text.replace("</script", r"<\/script").replace("<!--", r"\x3C!--")
+class _Linked:
+    """What the page links to. Quarto's own files go in at once, and the course's as tokens."""
+
+    def __init__(self, folder: Path, look: Look) -> None:
+        self._folder, self._look, self.files = folder, look, list[Reference]()
+        self._token = tokens_for(self.files, look.place, look.folder, look.project)
+
+    def html(self, text: str) -> str:
+        return addresses.in_html(text, self._from(self._folder))
+
+    def style(self, element: Element) -> str:
+        element.drop_tree()
+        link = element.get("href", "")
+        if element.tag == "style":
+            return addresses.in_css(element.text or "", self._from(self._folder))
+        if addresses.is_remote(link) or not (self._folder / link).is_file():
+            return f"@import url({self._token(link, False)});"
+        return "" if self._is_needless(link) else self._css(self._folder / link)
+
+    def put_scripts_in(self, page: Element) -> str:
+        """Returns that of the speaker view, which it takes out."""
+        speaker = ""
+        for element in select(page, "//script[@src]"):
+            link = element.get("src", "")
+            if "_files/libs/" not in link:
+                continue
+            del element.attrib["src"]
+            element.set("data-library", "")
+            element.text = _script(self._folder / link)
+            speaker = element.text if link.endswith("notes/notes.js") else speaker
+            if link.endswith("notes/notes.js") or self._is_needless(link):
+                element.drop_tree()
+        return speaker
+
+    def _is_needless(self, link: str) -> bool:
+        """A browser plays video itself."""
+        folders = ["videojs", *(_NOT_IN_THE_HOUSE.values() if self._look.is_house else ())]
+        return any(f"/{folder}/" in link for folder in folders)
+
+    def _css(self, file: Path) -> str:
+        css = re.sub(r'@import ?"[^"]*source-sans-pro[^"]*";', "", file.read_text("utf-8-sig"))
+        return addresses.in_css(css, self._from(file.parent)).replace("</", "<\\/")
+
+    def _from(self, base: Path) -> addresses.Change:
+        def change(address: str, is_played: bool) -> str:
+            if addresses.is_remote(address) or address.startswith("/"):
+                return self._token(address, is_played)
+            path = Path(addresses.resolved(address, str(base), ""))
+            if "deckproof-frame_files" not in path.parts:
+                return self._token(os.path.relpath(path, self._folder), is_played)
+            if not path.is_file():  # a theme's, which Quarto did not copy
+                return self._token(address, is_played)
+            better = {".woff": [".woff2"], ".ttf": [".woff2", ".woff"], ".svg": [".woff2"]}
+            is_spare = any(path.with_suffix(e).is_file() for e in better.get(path.suffix, []))
+            if is_spare or path.suffix not in MEDIA_TYPES:
+                return "data:,"
+            content = self._css(path).encode() if path.suffix == ".css" else path.read_bytes()
+            return data_uri(path.name, content)
+
+        return change
 
 
-def _text_fonts(tools: Tools) -> str:
-    return "".join(
-        '@font-face{font-family:"Source Sans Pro";'
-        f"src:url({data_uri(font.name, font.read_bytes())});"
-        f"font-weight:{600 if 'semibold' in font.name else 400};"
-        f"font-style:{'italic' if 'italic' in font.name else 'normal'}}}"
-        for font in (font.with_suffix(".woff") for font in tools.fonts)
+def _script(file: Path) -> str:
+    """Safe between script tags, and with nothing for a browser to ask for."""
+
+    def picture(found: re.Match[str]) -> str:  # the chalkboard's
+        return f"'{data_uri(found[1], (file.parent / found[1]).read_bytes())}"
+
+    text = re.sub(r"//# sourceMappingURL=\S+\s*$", "", file.read_text("utf-8"))
+    text = (
+        re.sub(r"path \+ '(img/[\w-]+\.png)", picture, text) if "chalkboard" in str(file) else text
     )
-
-
-def _math_style(tools: Tools) -> str:
-    def embedded(found: re.Match[str]) -> str:
-        return f"src:url({data_uri(found[1], (tools.katex / found[1]).read_bytes())})"
-
-    css = (tools.katex / "katex.min.css").read_text(encoding="utf-8")
-    return re.sub(r"src:url\(([^)]*\.woff2)\)[^};]*", embedded, css)
+    return text.replace("</script", r"<\/script").replace("<!--", r"\x3C!--")

@@ -1,13 +1,14 @@
 """The instructor's front page, and the students' index."""
 
-from deckproof.course.paths import DeckFiles
+from deckproof.course.paths import SOURCES, DeckFiles
 from deckproof.document.draft import Draft
 from deckproof.document.slides import total
-from deckproof.writers.frame import Frame
+from deckproof.writers.assets import text_fonts
 from deckproof.writers.pages import render_page
+from deckproof.writers.renderer import Renderer
 
 
-def front_page(draft: Draft, frame: Frame, extras: set[str]) -> bytes:
+def front_page(draft: Draft, extras: set[str]) -> bytes:
     def links(name: str) -> dict[str, str]:
         files = DeckFiles.of(name)
         labels = {
@@ -23,22 +24,25 @@ def front_page(draft: Draft, frame: Frame, extras: set[str]) -> bytes:
     return render_page(
         "front",
         settings=draft.course.settings,
-        style=frame.text_fonts,
+        style=text_fonts(draft.tools),
         plans=draft.plans,
         topics=draft.topics,
         minutes={t.name: total(t.slides) for t in draft.topics},
         links=links,
+        counts={deck.name: len(deck.slides) for deck in draft.decks},
     )
 
 
-def student_index(draft: Draft, frame: Frame, extras: set[str]) -> bytes:
+def student_index(draft: Draft, renderer: Renderer, extras: set[str]) -> bytes:
+    looks = [topic.look for topic in draft.topics if topic.look.bibliography == [SOURCES]]
+    sources = renderer.frame(looks[0]).sources if looks else {}
     return render_page(
         "students",
         settings=draft.course.settings,
-        style=frame.text_fonts,
+        style=text_fonts(draft.tools),
         plans=draft.plans,
         topics=draft.topics,
         datasets=[source.spec for source in draft.sources.values() if source.spec.citation],
-        sources="\n".join(frame.sources.values()),
+        sources="\n".join(sources.values()),
         handouts={name for name in draft.course.decks if DeckFiles.of(name).handout in extras},
     )

@@ -2,28 +2,30 @@
 
 import re
 from html import escape
-from urllib.parse import unquote
 
-from deckproof.document.pieces import SLOT, slot, slot_name
+from deckproof.course.addresses import is_remote
+from deckproof.document.headings import UNTITLED
+from deckproof.document.pieces import slot
 from deckproof.writers.dom import Element, inner, make, outer, select
 
+_NUMBERED_BY_THE_RUN = r"(cb|fn|fnref|video_shortcode_videojs_video)[\d-]+"
+_NUMBERED_ANEW = r"(tabset|annotated-cell|[a-z]+-[0-9a-f]{32})-\d+"
 
-def finished(section: Element, name: str) -> str:
+
+def finished(section: Element, name: str, is_house: bool) -> str:
     """A slide's section, with slots for what its deck adds. Of a slide's notes, just the notes.
 
     Quarto numbers some ids through its whole run. They are dropped, or numbered anew under `name`.
     """
     for junk in select(section, ".//comment() | .//aside/style"):
         junk.drop_tree()
-    for anchor in select(section, ".//pre//a"):  # only there to carry a line's number
+    for anchor in select(section, ".//pre//a[not(@class)]"):  # only there to carry a line's number
         anchor.attrib.clear()
     for element in select(section, ".//*[@id]"):
-        if re.fullmatch(r"(cb|fn|fnref)[\d-]+", element.get("id", "")):  # numbered by the run
+        if re.fullmatch(_NUMBERED_BY_THE_RUN, element.get("id", "")):
             del element.attrib["id"]
     _renumber(section, name)
-    for image in section.iter("img"):  # lxml would encode a slot in `src`
-        file = unquote(image.attrib.pop("data-src", "") or image.attrib.pop("src", ""))
-        image.set("data-slot", slot(slot_name(file)))
+    _set_loading(section)
     for block in select(section, ".//div[@data-plot]"):
         _figure(block)
     for steps in section.find_class("derivation"):
@@ -31,9 +33,11 @@ def finished(section: Element, name: str) -> str:
             step.classes.update(["step", "fragment"] if index else ["step"])
     for block in section.find_class("beside"):
         block.append(make("div", "words", *(child for child in block if child.tag != "figure")))
-    notes = select(section, "./aside[@class='notes']")
-    html = "".join(f"<div>{inner(note)}</div>" for note in notes) or _page(section)
-    return html.replace(f'data-slot="{SLOT}', f'src="{SLOT}')
+    if notes := select(section, "./aside[@class='notes']"):
+        return "".join(f"<div>{inner(note)}</div>" for note in notes)
+    content = _page(section) if is_house else _bare(section)
+    attributes = "".join(f' {k}="{escape(v)}"' for k, v in section.items() if k != "id")
+    return f"<section {slot('attributes')}{attributes}>\n{content}{slot('notes')}</section>"
 
 
 def _renumber(section: Element, name: str) -> None:
@@ -42,23 +46,45 @@ def _renumber(section: Element, name: str) -> None:
     def renumbered(found: re.Match[str]) -> str:
         return f"{found[1]}-{name}-{numbers.setdefault(found[0], len(numbers))}"
 
-    for element in select(section, ".//*[@id or @href or @data-target-cell or @data-code-cell]"):
+    naming = "@id or @href or @data-target-cell or @data-code-cell or @aria-describedby"
+    for element in select(section, f".//*[{naming}]"):
         for key, value in element.items():
-            if re.match("#?(tabset|annotated-cell)-", value):
-                element.set(key, re.sub(r"(tabset|annotated-cell)-\d+", renumbered, value))
+            if re.match(f"#?{_NUMBERED_ANEW}", value):
+                element.set(key, re.sub(_NUMBERED_ANEW, renumbered, value))
+
+
+def _set_loading(section: Element) -> None:
+    """A picture is there at once. A frame, and video from outside, wait for their slide to open."""
+    for element in section.iter("img", "iframe", "video", "audio", "source", "embed"):
+        if address := element.attrib.pop("data-src", "") or element.attrib.pop("src", ""):
+            waits = is_remote(address) or element.tag in ("iframe", "embed")
+            element.set("data-later-src" if waits else "src", address)
+    for kind in ("video", "iframe"):
+        if address := section.attrib.pop(f"data-background-{kind}", ""):
+            section.set(f"data-later-background-{kind}", address)
+    if any("background" in name for name in section.attrib):
+        section.classes.add("has-ground")
 
 
 def _page(section: Element) -> str:
     title, *content = section
     for block in content:  # Quarto's spacing varies with a slide's place in the run
         block.tail = (block.tail or "").strip() + "\n"
-    classes = "page one-figure" if len(select(section, ".//figure")) == 1 else "page"
+    plots = select(section, ".//figure[@data-plot]")
+    classes = "page one-figure" if len(plots) == 1 else "page"
     page = make("div", classes, title, make("div", "body", *content), make("div", "page-foot"))
+    for subheading in page[1].iter("h1", "h2", "h4", "h5", "h6"):
+        subheading.tag = "h3"
     page[-1].text = slot("foot")
-    attributes = "".join(
-        f' {name}="{escape(value)}"' for name, value in section.items() if name != "id"
-    )
-    return f"<section {slot('attributes')}{attributes}>\n{outer(page)}{slot('notes')}</section>"
+    return outer(page)
+
+
+def _bare(section: Element) -> str:
+    if UNTITLED in section.classes:
+        section[0].drop_tree()
+    for block in section:  # as above
+        block.tail = re.sub(r"\s*\n\s*", "\n", block.tail or "")
+    return inner(section).strip()
 
 
 def _figure(block: Element) -> None:

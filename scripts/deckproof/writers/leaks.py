@@ -13,16 +13,16 @@ from deckproof.files import MAX_SLIDES
 from deckproof.writers.dom import select
 
 # Quarto writes a citation's words and a footnote's number itself.
-_TEXT = ".//text()[not(ancestor::*[@class='citation'] or parent::sup)] | .//@alt | .//@title"
+_OF_QUARTO = "ancestor::*[@class='citation'] or parent::sup or parent::style"
+_TEXT = f".//text()[not({_OF_QUARTO})] | .//@alt | .//@title"
 
 
 def refuse_leaks(section: str, slide: Slide, released: bool, course: list[Slide]) -> None:
     """`section` is the slide's HTML for students. Text that the slide's public nodes do not
     account for is held against the private text of the whole course."""
     hidden = {"notes"} if released else audience.PRIVATE
-    public = _words(
-        " ".join(t for private, t in audience.texts(slide.nodes, hidden) if not private)
-    )
+    texts = (text for private, text in audience.texts(slide.nodes, hidden) if not private)
+    public = _words(" ".join([*texts, *slide.look.words.values()]))  # Quarto adds "Note" and such
     shown = select(html.fromstring(re.sub(f"{SLOT}\\w+{SLOT}", " ", section)), _TEXT)
     for text in (str(text) for text in shown if _words(str(text)).strip() not in public):
         for other in (other for other in course if _is_private_in(other, _words(text), public)):

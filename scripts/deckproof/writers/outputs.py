@@ -4,23 +4,23 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from hashlib import sha256
 from typing import Any
 
 from deckproof.cache import cache_key
 from deckproof.course.folder import Course
-from deckproof.course.paths import FRONT, NUMBERS, REVIEW, STUDENT_INDEX, DeckFiles
+from deckproof.course.paths import FRONT, NUMBERS, REVIEW, SOURCES, STUDENT_INDEX, DeckFiles
 from deckproof.document.decks import Deck
 from deckproof.document.draft import Draft
+from deckproof.document.look import Look
 from deckproof.document.pieces import Piece
-from deckproof.errors import Say
+from deckproof.errors import Say, stop_on
 from deckproof.files import digest
 from deckproof.tools import quarto
-from deckproof.writers.deck import instructor_deck, origins, student_deck
+from deckproof.writers.deck import borrowed_styles, instructor_deck, origins, student_deck
 from deckproof.writers.folder import BuildFolder, Output
 from deckproof.writers.index import front_page, student_index
 from deckproof.writers.pacing import pacing
-from deckproof.writers.qmd import quarto_source
+from deckproof.writers.qmd import SOURCES_BESIDE, quarto_source
 from deckproof.writers.renderer import Renderer
 from deckproof.writers.review import review_page, reviewed
 
@@ -40,19 +40,25 @@ def render_ahead(draft: Draft, say: Say) -> None:
     pieces = (p for deck in draft.decks for p in deck.student_pieces + deck.instructor_pieces)
     with ThreadPoolExecutor(1) as pool:
         pool.map(lambda deck: quarto_source(deck, draft).make(), draft.decks)
-        Renderer(draft, say).render(pieces)
+        Renderer(draft, say).render(pieces, _looks(draft))
+
+
+def _looks(draft: Draft) -> list[Look]:
+    return [look for deck in draft.decks for look in deck.looks]
 
 
 class Outputs:
     def __init__(self, draft: Draft, say: Say) -> None:
         self._draft, self._renderer = draft, Renderer(draft, say)
-        self._pictures = {name: draft.media[file] for name, file in draft.images.items()}
-        self._pictures |= {name: sha256(svg).hexdigest() for name, svg in draft.plots.items()}
-        support = quarto.support_files(draft.bibliography)
-        beside = draft.plots | {name: text.encode() for name, text in support.items()}
-        self.of_decks = {
-            f"build/qmd/{name}": Output.of(content) for name, content in beside.items()
-        }
+        self._renderer.render([], looks := _looks(draft))
+        frames = ((self._renderer.frame(look), look) for look in looks)
+        stop_on(draft.load({f: look.is_checked for frame, look in frames for f in frame.files}))
+        support = quarto.support_files() | {SOURCES_BESIDE: draft.course.seen.text(SOURCES)}
+        self.of_decks = {f"build/qmd/{name}": Output.of(t.encode()) for name, t in support.items()}
+        for name, content in draft.media.drawn.items():
+            self.of_decks[f"build/qmd/{name}"] = Output(
+                draft.media.digest(name), partial(bytes, content)
+            )
         self.extras: dict[str, str] = {}  # the keys of what `pdf` and `check` can add
         for deck in draft.decks:
             self.of_decks |= self._of_deck(deck)
@@ -63,10 +69,19 @@ class Outputs:
     def _of_deck(self, deck: Deck) -> dict[str, Output]:
         draft, files = self._draft, DeckFiles.of(deck.name)
 
+        frames = [self._renderer.frame(look) for look in deck.looks]
+        around = [*draft.theme_files, *(file for frame in frames for file in frame.files)]
+        around += (file for topic in draft.topics for file in topic.style_files if deck.plan)
+
         def key(kind: str, pieces: list[Piece], *more: object) -> str:
-            content = [(p.digest, [self._pictures[i.text] for i in p.images]) for p in pieces]
-            ids = [(slide.topic, own) for slide, own in deck.ids.items()]
-            return cache_key(kind, self._renderer.key, draft.theme, deck.title, ids, content, more)
+            loaded = [*around, *(file for piece in pieces for file in piece.files)]
+            return cache_key(
+                kind,
+                [[self._renderer.frame_key(piece.look), piece.digest] for piece in pieces],
+                [draft.media.digest(file.address) for file in loaded],
+                [(slide.topic, own, slide.anchors) for slide, own in deck.ids.items()],
+                [draft.theme, borrowed_styles(deck, draft), deck.title, more],
+            )
 
         holding = release_terms(draft.course, deck.name) if deck.released else NO_ANSWERS
         paced, given = pacing(deck), (deck, draft, self._renderer)
@@ -90,7 +105,8 @@ class Outputs:
         draft, renderer = self._draft, self._renderer
         key = cache_key(
             "course",
-            [renderer.key, self._pictures, draft.course.settings.model_dump()],
+            [draft.tools.identity, draft.course.settings.model_dump()],
+            [draft.media.digest(name) for name in draft.media.drawn],
             [
                 [draft.provenance.own_notes(t), draft.provenance.versions(t)]
                 for t in reviewed(draft)
@@ -101,9 +117,9 @@ class Outputs:
         )
         linking = cache_key("index", key, sorted(extras))
         return {
-            FRONT: Output(linking, lambda: front_page(draft, renderer.frame, extras)),
-            STUDENT_INDEX: Output(linking, lambda: student_index(draft, renderer.frame, extras)),
-            REVIEW: Output(key, lambda: review_page(draft, renderer.frame)),
+            FRONT: Output(linking, lambda: front_page(draft, extras)),
+            STUDENT_INDEX: Output(linking, lambda: student_index(draft, renderer, extras)),
+            REVIEW: Output(key, lambda: review_page(draft)),
         }
 
 

@@ -17,7 +17,7 @@ class Pacing(NamedTuple):
 
 
 def pacing(deck: Deck) -> list[Pacing]:
-    entries = _of_meeting(deck.plan) if deck.plan else _of_topic(deck.slides[1:])
+    entries = _of_meeting(deck.plan) if deck.plan else _of_topic(deck.slides)
     # Rounding the clock, not each slide, keeps the seconds from drifting.
     clock = [round(60 * time) for time in accumulate((m for m, _ in entries), initial=0.0)]
     return [
@@ -31,8 +31,8 @@ def _of_topic(slides: list[Slide]) -> list[tuple[float, str]]:
     times = zip(slides, accumulate(slide.minutes for slide in slides), strict=True)
     extra = "Extra: no meeting shows this slide."
     return [
-        (0, whole),
-        *(_budget(slide, elapsed, extra if slide.extra else "") for slide, elapsed in times),
+        _budget(slide, elapsed, extra if slide.extra else "") if slide.topic else (0, whole)
+        for slide, elapsed in times
     ]
 
 

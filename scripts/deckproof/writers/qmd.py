@@ -3,16 +3,26 @@
 from dataclasses import replace
 
 from deckproof.cache import cache_key
+from deckproof.course.paths import SOURCES
 from deckproof.document.decks import Deck
 from deckproof.document.draft import Draft
-from deckproof.document.tree import Node, to_pandoc
+from deckproof.document.tree import Node, changed, to_pandoc
 from deckproof.tools import pandoc, quarto
 from deckproof.writers.folder import Output
 from deckproof.writers.pacing import pacing
 
+SOURCES_BESIDE = "_support/sources.bib"
+
 
 def quarto_source(deck: Deck, draft: Draft) -> Output:
-    paced = pacing(deck)
+    paced, look = pacing(deck), deck.looks[0]
+    has_own_title = bool(deck.slides[0].for_students.blocks) and not deck.slides[0].topic
+    options = look.options | {"filters": [quarto.SUBHEADINGS], "title": deck.title}
+    options |= {"template-partials": ["_support/title-slide.html"]} if has_own_title else {}
+    if look.bibliography == [SOURCES]:
+        options |= {"bibliography": SOURCES_BESIDE, "suppress-bibliography": True}
+    for key in ("html-math-method", "crossref"):  # the build does their work
+        del options[key]
 
     def written() -> bytes:
         nodes = []
@@ -24,9 +34,13 @@ def quarto_source(deck: Deck, draft: Draft) -> Output:
                 attributes=heading.attributes | {"data-timing": str(seconds)},
             )
             note = Node("Div", [Node("RawBlock", text=html, detail="html")], classes=["notes"])
-            nodes += [timed, note, *body]
-        front = quarto.front_matter(deck.title, draft.bibliography, {"suppress-bibliography": True})
-        return (front + pandoc.write_markdown(draft.tools, to_pandoc(nodes))).encode()
+            nodes += [timed, note, *body] if slide.for_students.blocks else []
+        text = pandoc.write_markdown(draft.tools, to_pandoc(changed(nodes, _as_markdown)))
+        return (quarto.front_matter(look.format, options) + text).encode()
 
-    key = cache_key("source", [slide.digest for slide in deck.slides], paced, draft.bibliography)
+    key = cache_key("source", [slide.digest for slide in deck.slides], paced, options)
     return Output(key, lambda: draft.cache.keep(key, written))
+
+
+def _as_markdown(node: Node) -> list[Node]:
+    return [replace(node, detail="markdown") if node.detail == quarto.SOURCE else node]

@@ -1,83 +1,130 @@
-"""Render the pieces that the cache lacks, from every deck, in one run of Quarto."""
+"""Render the pieces that the cache lacks, with one run of Quarto for each look."""
 
 import json
+import os
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from threading import Lock
+from typing import Any
 
 from deckproof.cache import cache_key
 from deckproof.document.draft import Draft
+from deckproof.document.look import Look
 from deckproof.document.pieces import Piece
-from deckproof.errors import Problem, Say, counted
+from deckproof.document.tree import Node, to_pandoc
+from deckproof.errors import Problem, Say, counted, noting, stop_on
 from deckproof.files import digest
 from deckproof.tools import quarto
 from deckproof.writers import dom, layouts
-from deckproof.writers.frame import SAMPLE, Frame, cut_frame
+from deckproof.writers.frame import Frame, cut_frame, sample
+
+_Missing = dict[str, dict[str, Piece]]  # by document, and then by key
 
 
 class Renderer:
     """Public pieces, private pieces and the page around the slides are three separate documents."""
 
     def __init__(self, draft: Draft, say: Say) -> None:
-        self._tools, self._cache, self._bibliography = draft.tools, draft.cache, draft.bibliography
+        self._root, self._tools, self._cache = draft.course.root, draft.tools, draft.cache
         self._say = say
-        self.key = cache_key("frame", self._tools.identity, self._bibliography)
-        self._frame: Frame | None = self._cache.get(self.key)
-        self._html: dict[str, str] = {}
+        self._done: dict[str, Any] = {}
         self._lock = Lock()
 
-    @property
-    def frame(self) -> Frame:
-        self.render([])
-        assert self._frame
-        return self._frame
+    def frame_key(self, look: Look) -> str:
+        return cache_key("frame", self._tools.identity, look.key)
+
+    def frame(self, look: Look) -> Frame:
+        if self.frame_key(look) not in self._done:
+            self.render([], [look])
+        frame: Frame = self._done[self.frame_key(look)]
+        return frame
 
     def html(self, piece: Piece) -> str:
         """Of a piece that has been through `render`."""
-        return self._html[self._key(piece)]
+        return self._done[self._key(piece)] if piece.blocks else self.frame(piece.look).title_slide
 
-    def render(self, pieces: Iterable[Piece]) -> None:
+    def render(self, pieces: Iterable[Piece], looks: Iterable[Look] = ()) -> None:
+        """The pieces, and the frames of the looks."""
         with self._lock:
-            missing: dict[str, dict[str, Piece]] = {}
-            for piece in pieces:
-                key = self._key(piece)
-                if html := self._html.get(key) or self._cache.get(key):
-                    self._html[key] = html
-                else:
-                    missing.setdefault("private" if piece.private else "public", {})[key] = piece
-            if missing or not self._frame:
-                self._run(missing)
+            runs: dict[str, tuple[Look, _Missing]] = {}
+            for look in (look for look in looks if not self._has(self.frame_key(look))):
+                runs[look.key] = look, {"frame": {}}
+            wanted = {self._key(piece): piece for piece in pieces if piece.blocks}
+            missing = {key: piece for key, piece in wanted.items() if not self._has(key)}
+            for key, piece in missing.items():
+                documents = runs.setdefault(piece.look.key, (piece.look, {}))[1]
+                documents.setdefault("private" if piece.private else "public", {})[key] = piece
+            if slides := {piece.heading for piece in missing.values()}:
+                self._say(f"Rendering {counted(len(slides), 'slide')} with Quarto")
+            problems: list[Problem] = []
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                for run in [pool.submit(self._run, *each) for each in runs.values()]:
+                    with noting(problems):
+                        run.result()
+            stop_on(problems)
+
+    def _has(self, key: str) -> bool:
+        if key not in self._done and (stored := self._cache.get(key)):
+            self._done[key] = stored
+        return key in self._done
+
+    def _keep(self, key: str, value: object) -> None:
+        self._done[key] = value
+        self._cache.put(key, value)
 
     def _key(self, piece: Piece) -> str:
-        sources = self._bibliography if piece.citations else ""
-        return cache_key("piece", piece.blocks, piece.private, self._tools.identity, sources)
+        look = [piece.look.slide_key, piece.look.citation_key if piece.citations else ""]
+        return cache_key("piece", piece.blocks, piece.private, self._tools.identity, look)
 
-    def _run(self, missing: dict[str, dict[str, Piece]]) -> None:
-        if slides := {piece.heading for pieces in missing.values() for piece in pieces.values()}:
-            self._say(f"Rendering {counted(len(slides), 'slide')} with Quarto")
-        documents = {name: _document(list(pieces.values())) for name, pieces in missing.items()}
-        if not self._frame:
-            documents["frame"] = SAMPLE
-        with quarto.rendered(self._tools, documents, self._bibliography) as folder:
-            pages = {name: dom.parsed((folder / f"{name}.html").read_bytes()) for name in documents}
-            if not self._frame:
-                self._frame = cut_frame(pages["frame"], folder, self._tools)
-                self._cache.put(self.key, self._frame)
-        for name, pieces in missing.items():
-            sections = dom.select(pages[name], "//div[@class='slides']/section")
-            for index, (key, piece) in enumerate(pieces.items()):
-                ids = [section.get("id") for section in sections[index : index + 2]]
-                if ids != [f"piece-{index}", f"piece-{index + 1}"]:
-                    message = "Quarto did not make one whole slide of this. Look at its HTML tags."
-                    raise Problem(message, piece.heading.place)
-                self._html[key] = layouts.finished(sections[index], digest(piece.blocks)[:8])
-                self._cache.put(key, self._html[key])
+    def _run(self, look: Look, missing: _Missing) -> None:
+        documents = {
+            name: _preface(look) + (sample(look) if name == "frame" else _body(pieces, look))
+            for name, pieces in missing.items()
+        }
+        setup = quarto.Setup(self._root, look.folder, look.project, look.format, look.options)
+        try:
+            with quarto.rendered(self._tools, setup, documents) as files:
+                pages = {name: dom.parsed(file.read_bytes()) for name, file in files.items()}
+                if "frame" in pages:
+                    frame = cut_frame(pages["frame"], files["frame"].parent, look)
+                    self._keep(self.frame_key(look), frame)
+        except Problem as problem:
+            pieces = (piece for each in missing.values() for piece in each.values())
+            diagrams = (piece.heading.place for piece in pieces if "{dot}" in piece.blocks)
+            place = next(diagrams, look.place) if "syntax error" in problem.message else look.place
+            raise Problem(problem.message, place) from None
+        for name, page in pages.items():
+            self._cut(page, missing[name])
+
+    def _cut(self, page: dom.Element, pieces: dict[str, Piece]) -> None:
+        # A heading above the level of slides puts those that follow it in a stack.
+        slides = "//div[@class='slides']/section"
+        sections = dom.select(
+            page, f"({slides} | {slides}[not(@id)]/section)[starts-with(@id, 'piece-')]"
+        )
+        for index, (key, piece) in enumerate(pieces.items()):
+            ids = [section.get("id") for section in sections[index : index + 2]]
+            if ids != [f"piece-{index}", f"piece-{index + 1}"]:
+                message = "Quarto did not make one whole slide of this. Look at its HTML tags."
+                raise Problem(message, piece.heading.place)
+            name = digest(piece.blocks)[:8]
+            self._keep(key, layouts.finished(sections[index], name, piece.look.is_house))
 
 
-def _document(pieces: list[Piece]) -> str:
+def _preface(look: Look) -> list[Any]:
+    """It cites what the topic cites, so that a source has one number whichever slides follow."""
+    if not look.citing:
+        return []
+    cites = Node("RawInline", text="[" + "; ".join(f"@{{{key}}}" for key in look.citing) + "]")
+    cites.detail = quarto.SOURCE
+    return to_pandoc([Node("Header", detail=look.slide_level), Node("Para", [cites])])
+
+
+def _body(pieces: dict[str, Piece], look: Look) -> list[Any]:
     """Each piece's heading gets a number. One more heading shows where the last piece ends."""
     blocks = []
-    for index, piece in enumerate(pieces):
+    for index, piece in enumerate(pieces.values()):
         heading, *body = json.loads(piece.blocks)
         heading["c"][1][0] = f"piece-{index}"
         blocks += [heading, *body]
-    return json.dumps([*blocks, {"t": "Header", "c": [2, [f"piece-{len(pieces)}", [], []], []]}])
+    return blocks + to_pandoc([Node("Header", id=f"piece-{len(pieces)}", detail=look.slide_level)])

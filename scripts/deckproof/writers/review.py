@@ -9,9 +9,9 @@ from deckproof.document.decks import unique_ids
 from deckproof.document.draft import Draft
 from deckproof.document.passages import Passage, passages
 from deckproof.document.pieces import alt_text
-from deckproof.document.reading import Topic
+from deckproof.document.topic import Topic
 from deckproof.document.tree import Node, walk
-from deckproof.writers.frame import Frame
+from deckproof.writers.assets import math_style, text_fonts
 from deckproof.writers.pages import render_page
 
 
@@ -21,10 +21,10 @@ def reviewed(draft: Draft) -> list[Task]:
     return [draft.catalog.tasks[name] for name in [*draft.catalog.experiments, *plots]]
 
 
-def review_page(draft: Draft, frame: Frame) -> bytes:
+def review_page(draft: Draft) -> bytes:
     def pictures(figure: Node) -> list[tuple[str, str]]:
-        images = (node for node in walk([figure]) if node.kind == "Image")
-        return [(data_uri(i.text, draft.picture(i.text)), alt_text(i)) for i in images]
+        images = (node for node in walk([figure]) if node.kind == "Image" and node.mark)
+        return [(data_uri(i.text, draft.media.drawn[i.text]), alt_text(i)) for i in images]
 
     def marked(topic: Topic) -> list[list[Passage]]:
         key = cache_key("passages", topic.key)
@@ -36,12 +36,15 @@ def review_page(draft: Draft, frame: Frame) -> bytes:
     return render_page(
         "review",
         settings=draft.course.settings,
-        style=frame.text_fonts + frame.math_style,
+        style=text_fonts(draft.tools) + math_style(draft.tools),
         draft=draft,
         passages={topic.name: marked(topic) for topic in draft.topics},
         pictures=pictures,
         ids=unique_ids(draft.slides),
         titles={topic.name: passages(topic.titles) for topic in draft.topics},
+        numbers={
+            s: n for deck in draft.decks if not deck.plan for n, s in enumerate(deck.slides, 1)
+        },
         tasks=tasks,
         Input=Input,
         code=code,

@@ -10,6 +10,7 @@ from deckproof.cache import Cache, cache_key
 from deckproof.compute.inputs import version
 from deckproof.course.folder import Course
 from deckproof.course.paths import DATASETS
+from deckproof.course.remote import is_offline
 from deckproof.course.settings import Dataset
 from deckproof.errors import Place, Problem, Say
 from deckproof.files import MAX_DATA_BYTES, check_size, file_digest
@@ -85,7 +86,7 @@ def load(source: Source, cache: Cache) -> "pd.DataFrame":
 
 def _fetch(spec: Dataset, path: Path, say: Say) -> str:
     """Download the file. Returns why that could not be done, or nothing."""
-    if os.environ.get("DECKPROOF_OFFLINE", "0") not in ("", "0"):
+    if is_offline():
         return "DECKPROOF_OFFLINE forbids a download"
     from deckproof.compute.data.download import download
 

@@ -5,6 +5,7 @@ import logging
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -37,16 +38,22 @@ logging.getLogger("matplotlib.font_manager").addFilter(
 )
 
 
-def set_style(style: str, fonts: list[Path]) -> None:
-    """Matplotlib's own defaults and the course's style, whatever matplotlibrc lies about."""
+def set_style(style: str, fonts: list[Path], quartos: dict[str, Any] | None) -> None:
+    """Matplotlib's own defaults, whatever matplotlibrc lies about, and then the course's style or
+    Quarto's options for figures."""
+    settings: Any = mpl.rcParams
+    mpl.rcdefaults()
+    if quartos:
+        size = quartos["fig-width"], quartos["fig-height"]
+        settings.update(FIXED | {"figure.figsize": size, "figure.dpi": quartos["fig-dpi"]})
+        mpl.use("agg")
+        return
     manager = font_manager.fontManager
     # Ours go ahead of any installed font of the same name, which could be another release.
     for font in fonts:
         known = len(manager.ttflist)
         manager.addfont(font)
         manager.ttflist = manager.ttflist[known:] + manager.ttflist[:known]
-    settings: Any = mpl.rcParams
-    mpl.rcdefaults()
     settings.update(TYPEFACE)
     for number, line in enumerate(style.splitlines(), 1):
         key, _, value = re.sub(r'("[^"]*")|#.*', r"\1", line).partition(":")
@@ -125,22 +132,29 @@ def _make_room(figure: Figure) -> None:
         figure.tight_layout()
 
 
-def as_svg(figure: Figure) -> str:
-    out = io.StringIO()
+@contextmanager
+def needing_every_glyph(advice: str) -> Iterator[None]:
+    """Matplotlib would draw a box for a character that its fonts lack, and carry on."""
     with warnings.catch_warnings():
         warnings.filterwarnings("error", r"Glyph \d+ .* missing from")
         try:
-            _make_room(figure)
-            figure.savefig(
-                out, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
-            )
+            yield
         except UserWarning as missing:
             if not (glyph := re.match(r"Glyph (\d+)", str(missing))):
                 raise
             raise Problem(
                 f"no font of this plot has the character {chr(int(glyph[1]))!r}. Add an installed "
-                f"one that has to `font.family` in {STYLE}."
+                f"one that has to {advice}."
             ) from None
+
+
+def as_svg(figure: Figure) -> str:
+    out = io.StringIO()
+    with needing_every_glyph(f"`font.family` in {STYLE}"):
+        _make_room(figure)
+        figure.savefig(
+            out, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
+        )
     text = out.getvalue()
     text = re.sub(r"\s+", " ", text[text.index("<svg") :]).replace("> <", "><")
     # A hundredth of a point cannot be seen; dropping the rest also drops float noise.

@@ -38,7 +38,7 @@ def run(job: Job, environment: dict[str, str], log: Path) -> Outcome | Problem:
         if job.task.kind != "experiment":
             from deckproof.compute.worker import drawing
 
-            drawing.set_style(job.style, job.fonts)
+            drawing.set_style(job.style, job.fonts, job.task.setup.figures)
         if job.task.kind == "cells":
             from deckproof.compute.worker.cells import Notebook
 
@@ -51,7 +51,7 @@ def run(job: Job, environment: dict[str, str], log: Path) -> Outcome | Problem:
                 function: Any = notebook.run
             else:
                 function = getattr(importlib.import_module(job.task.module), job.task.name)
-            reads = getattr(function, "deckproof_reads", None)
+            reads = getattr(function, "deckproof_reads", () if job.task.setup.is_frozen else None)
             for path in reads or ():
                 watcher.path("file", path)
             value = _call(function, job, arguments)

@@ -16,7 +16,7 @@ Reveal.registerPlugin({
     const tip = Object.assign(document.createElement("div"), { id: "origin", hidden: true });
     tip.setAttribute("role", "status");
     document.body.append(tip);
-    const numbers = [...document.querySelectorAll(".page [data-number]")];
+    const numbers = [...document.querySelectorAll(".slides [data-number]")];
 
     deck.addKeyBinding({ keyCode: 84, key: "T", description: "Trace the computed numbers" }, () => {
       const tracing = page.classList.toggle("tracing");

@@ -1,0 +1,77 @@
+"""Which files are topics, what each is called, and the options that it has."""
+
+import posixpath
+import re
+from collections import Counter
+from pathlib import PurePosixPath
+from typing import Any
+
+from deckproof.course import yamlfile
+from deckproof.course.options import Options, is_slides, looked_up, split_front_matter
+from deckproof.course.paths import CHECKED, PLAIN, TOPICS
+from deckproof.course.project import Project, project_folder
+from deckproof.course.seen import Seen
+from deckproof.errors import Place, Problem, noting
+from deckproof.files import files_under
+
+
+class TopicFile:
+    def __init__(
+        self, seen: Seen, file: str, project: Project, settings: yamlfile.Document[Any]
+    ) -> None:
+        self.file, self.folder, self.project = file, posixpath.dirname(file), project
+        self.is_checked = file.endswith(CHECKED)
+        self.faults: list[Problem] = []
+        self.options = Options(seen, self.folder, project.folder)
+        for_all = settings.value.get("format", {})
+        self.options.add_keys(settings, ("format",), for_all.get("revealjs", for_all))
+        self.options.values.pop("revealjs", None)
+        for layer in project.layers(self.folder):
+            self.options.add(layer)
+        front, self.body = split_front_matter(seen.text(file))
+        with noting(self.faults):
+            self.options.add(yamlfile.load_any(front, file))
+
+    @property
+    def format(self) -> str:
+        """The format for slides that its options name, if any."""
+        return next(filter(is_slides, self.options.formats), "")
+
+    @property
+    def is_deck(self) -> bool:
+        """A folder of lectures may hold a site's pages as well."""
+        if self.is_checked:
+            return True
+        is_site = looked_up(self.options.values, "project.type") in ("website", "book")
+        is_page = not self.format and (self.options.formats or is_site)
+        return not is_page and self.project.renders(self.file)
+
+
+def find_topics(seen: Seen, settings: yamlfile.Document[Any]) -> list[TopicFile]:
+    """Also those that turn out to be no decks. As in Quarto, `_` starts the name of a part."""
+    found, projects = [], dict[str, Project]()
+    for path in files_under(seen.root / TOPICS):
+        file = path.relative_to(seen.root).as_posix()
+        is_part = "/_" in file or path.name == "README.qmd"
+        if file.endswith(CHECKED) or (file.endswith(PLAIN) and not is_part):
+            if (folder := project_folder(seen, file)) not in projects:
+                projects[folder] = Project(seen, folder)
+            found.append(TopicFile(seen, file, projects[folder], settings))
+    return found
+
+
+def named(topics: list[TopicFile]) -> dict[str, TopicFile]:
+    """By the file's name. Its folders go in front of a name that is shared, or is `index`."""
+    paths = [PurePosixPath(t.file.removesuffix(".j2")).relative_to(TOPICS) for t in topics]
+    uses = Counter(path.stem.lower() for path in paths)
+    found: dict[str, TopicFile] = {}
+    for topic, path in zip(topics, paths, strict=True):
+        parts = [*path.parts[:-1], path.stem] if uses[path.stem.lower()] > 1 else [path.stem]
+        if path.stem.lower() == "index":
+            parts = list(path.parts[:-1]) or ["slides"]
+        name = re.sub(r"[^\w-]+", "-", "-".join(parts)).strip("-") or "slides"
+        if other := next((found[n] for n in found if n.lower() == name.lower()), None):
+            message = f"this topic and {other.file} would both be called `{name}`. Keep one."
+            raise Problem(message, Place(topic.file))
+        found[name] = topic
+    return found

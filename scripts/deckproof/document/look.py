@@ -1,0 +1,143 @@
+"""How a topic looks: deckproof's house style, or what Quarto makes of the topic's options."""
+
+import posixpath
+import re
+from functools import cached_property
+from typing import Any
+
+from deckproof.course import addresses, language
+from deckproof.course.folder import Course
+from deckproof.course.options import as_list
+from deckproof.course.paths import SOURCES
+from deckproof.course.topicfiles import TopicFile
+from deckproof.errors import Place
+from deckproof.files import digest
+from deckproof.tools.install import Tools
+
+HOUSE = "deckproof"  # as a theme
+ORDER = "\ufdd3"  # what Quarto writes for the number of a figure, a table or a theorem
+_OF_THE_HOUSE = {
+    "title": "Slides",
+    "template-partials": ["_support/title-slide.html"],
+    "width": 1280,
+    "height": 720,
+    "margin": 0,
+    "min-scale": 0.1,
+    "max-scale": 10,
+    "slide-level": 2,
+    "auto-stretch": False,
+}
+_HOUSE_DEFAULTS = {
+    "lang": "en",
+    "default-timing": 60,
+    "history": False,
+    "fragment-in-url": True,
+    "code-copy": False,
+    "code-line-numbers": False,
+    "highlight-style": "a11y",
+    "tbl-colwidths": False,
+}
+_FIXED = {"html-math-method": "plain", "link-citations": False, "lightbox": False}
+# The build does what these ask for, or has no need of them.
+_NOT_FOR_QUARTO = re.compile(
+    "project|jupyter|engine|knitr|editor.*|echo|eval|include|output.*(?<!location)|warning|error|"
+    "freeze|cache|daemon.*|keep-.*|embed-resources|self-contained.*|standalone|resources|toc.*|"
+    "number-sections|from|mermaid-format|hash-type|(reference|citation)-location|code-tools|"
+    "multiplex|server|shift-heading-level-by|revealjs-url"
+)
+_OF_THE_TITLE = ("title", "subtitle", "author", "date", "institute", "title-slide-attributes")
+_OF_THE_FRAME = (*_OF_THE_TITLE, "theme", "css", "footer", "logo", "bibliography", "nocite")
+_UNSUPPORTED = ("multiplex", "server", "lightbox", "shift-heading-level-by")
+_OF_THE_CLOCK = ("today", "now", "last-modified")
+
+
+class Look:
+    def __init__(self, course: Course, topic: TopicFile, tools: Tools) -> None:
+        self.given, self.place = topic.options.values, Place(topic.file)
+        self.folder, self.project = topic.folder, topic.project.folder
+        self.is_checked, self.is_house = topic.is_checked, _is_house(topic)
+        self.format = re.sub(r"(?<=revealjs)[+-].*", "", topic.format) or "revealjs"
+        self.words = language.words(tools.share, self.given)
+        self.slide_level = 2 if self.is_house else max(1, int(self.given.get("slide-level", 2)))
+        own = [_in(self.folder, name) for name in as_list(self.given.get("bibliography"))]
+        self.bibliography = own or ([SOURCES] if course.seen.digest(SOURCES) else [])
+        date = str(self.given.get("date", ""))
+        # Two builds must give the same deck, so none reads the clock.
+        self.date = course.settings.date if date in _OF_THE_CLOCK else date
+        self.options = self._options()
+        files = [*topic.options.files, *topic.project.implied_files, *self.bibliography]
+        styles = {f: course.seen.text(f) for f in files if f.endswith((".css", ".scss"))}
+        self.css = "\n".join(styles.values())
+        files += (name for file, css in styles.items() for name in self._loaded_by(file, css))
+        self.files = {file: course.seen.digest(file) for file in files}
+        self.citing: list[str] = []  # the keys that the topic cites, where their order matters
+        self.sample: list[str] = []  # the blocks that may make an extension add to the page
+
+    def _options(self) -> dict[str, Any]:
+        given: dict[str, Any] = self.given | {"date": self.date}
+        options: dict[str, Any] = {
+            k: v for k, v in given.items() if v != "" and not _NOT_FOR_QUARTO.fullmatch(k)
+        }
+        if attributes := options.get("title-slide-attributes"):
+            public = {k: v for k, v in attributes.items() if k not in ("notes", "data-notes")}
+            options["title-slide-attributes"] = public
+        if self.is_house:
+            own = {k: v for k, v in options.items() if k not in (*_OF_THE_TITLE, "theme")}
+            options = _HOUSE_DEFAULTS | own | _OF_THE_HOUSE
+        if self.bibliography == [SOURCES]:
+            # Citing every source makes a citation read the same in every topic.
+            options |= {"bibliography": posixpath.relpath(SOURCES, self.folder), "nocite": "@*"}
+        numbering = {"labels": ORDER, "subref-labels": "alpha a", "chapters": False}
+        crossref = (options.get("crossref") or {}) | numbering
+        return options | _FIXED | {"slide-level": self.slide_level, "crossref": crossref}
+
+    def _loaded_by(self, file: str, css: str) -> list[str]:
+        """Quarto copies these beside a theme as it compiles it."""
+        found = []
+
+        def note(address: str, _: bool) -> str:
+            for base in (posixpath.dirname(file), self.folder):
+                found.append(addresses.resolved(address, base, self.project))
+            return address
+
+        addresses.in_css(css, note)
+        return [name for name in found if not addresses.is_remote(name)]
+
+    @cached_property
+    def key(self) -> str:
+        """Of the page around the slides. It is first asked for once the topic is read."""
+        where = [self.format, self.folder, self.project]
+        return digest(where, self.is_house, self.options, self.files, self.citing, self.sample)
+
+    @cached_property
+    def slide_key(self) -> str:
+        """Of what bears on a slide's own HTML, so that a new theme renders no slide again."""
+        options = {k: v for k, v in self.options.items() if k not in _OF_THE_FRAME}
+        code = {f: was for f, was in self.files.items() if was and f.endswith((".lua", ".yml"))}
+        return digest(self.format, self.is_house, options, code)
+
+    @cached_property
+    def citation_key(self) -> str:
+        sources = [was for f, was in self.files.items() if f in self.bibliography or ".csl" in f]
+        return digest(sources, self.citing, self.options.get("nocite"))
+
+    @property
+    def passed_over(self) -> list[str]:
+        """The options that the build does not follow."""
+        project = self.given.get("project", {})
+        names = [f"`{name}`" for name in _UNSUPPORTED if self.given.get(name)]
+        names += (f"`{name}`" for name in ("pre-render", "post-render") if name in project)
+        is_dated = self.given.get("date") in _OF_THE_CLOCK and not self.date
+        return [*names, f"`date: {self.given['date']}`"] if is_dated else names
+
+
+def _is_house(topic: TopicFile) -> bool:
+    """A topic that was written for Quarto keeps its look when it is renamed to be checked."""
+    given = topic.options.values
+    if HOUSE in as_list(given.get("theme")):
+        return True
+    return topic.is_checked and not topic.format and not {"theme", "width", "height"} & set(given)
+
+
+def _in(folder: str, name: object) -> str:
+    return posixpath.normpath(posixpath.join(folder, str(name)))
