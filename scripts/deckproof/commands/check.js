@@ -1,9 +1,9 @@
-// Measures the open page for `deckproof check`. Sizes are in the slide's own pixels, 1280 by 720.
+// Measures the open page for `deckproof check`. Sizes are in pixels of a screen of 1280 by 720.
 window.inspect = (() => {
   const SMALLEST_TEXT = 18;
   const SMALLEST_FIGURE = 160;
   const SLACK = 2;
-  const UNSEEN = ".katex-mathml, .alt-text, .page-foot, .one-figure figcaption, aside.notes, style, script, .key-step";
+  const UNSEEN = ".katex-mathml, .alt-text, .page-foot, .one-figure [data-plot] figcaption, .footer, aside.notes, style, script, .key-step";
   const WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
 
   const seen = (element) =>
@@ -24,12 +24,15 @@ window.inspect = (() => {
   }
 
   function overflow(slide, words) {
-    const page = slide.getBoundingClientRect();
+    // Quarto's look leaves a margin around the slide, which content may use.
+    const page = (slide.querySelector(".page") ? slide : document.body).getBoundingClientRect();
+    const scrolls = /auto|scroll/.test(getComputedStyle(slide).overflowY);
     const floor = slide.querySelector(".page-foot")?.getBoundingClientRect().top || page.bottom;
     const blocks = [...slide.querySelectorAll("img, table, input, pre, .body > *")].filter(seen);
-    const boxes = [...words.map(boxOf), ...blocks.map((block) => block.getBoundingClientRect())];
+    const isBoxed = (node) => !slide.querySelector(".page") && node.parentElement.closest("pre");
+    const boxes = [...words.filter((node) => !isBoxed(node)).map(boxOf), ...blocks.map((block) => block.getBoundingClientRect())];
     const excesses = {
-      "under the footer or below the slide": (box) => box.bottom - floor,
+      "under the footer or below the slide": (box) => (scrolls ? 0 : box.bottom - floor),
       "off the right edge": (box) => box.right - page.right,
       "off the left edge": (box) => page.left - box.left,
       "off the top": (box) => page.top - box.top,
@@ -38,7 +41,7 @@ window.inspect = (() => {
       const worst = Math.max(...boxes.filter((box) => box.height).map(excess));
       return worst > SLACK ? [`overflow: content runs ${Math.round(worst)} px ${where}`] : [];
     });
-    for (const box of [...slide.querySelectorAll("pre, pre code, .sourceCode, .beside, .frames, .readout, .words, .columns")].filter(seen)) {
+    for (const box of [...slide.querySelectorAll("pre, pre code, .sourceCode, .beside, .frames, .readout, .page :is(.words, .columns)")].filter(seen)) {
       const cut = Math.max(box.scrollHeight - box.clientHeight, box.scrollWidth - box.clientWidth);
       if (box.clientHeight && cut > 5 * SLACK) found.push(`overflow: ${quoted(box.innerText)} is ${cut} px too large for its box`);
     }
@@ -48,8 +51,8 @@ window.inspect = (() => {
   function smallText(words) {
     // Scripts inside a formula, and a figure's credit, are meant to be small.
     const sizes = words
-      .filter((node) => !node.parentElement.closest("figcaption, sub, sup"))
-      .map((node) => [parseFloat(getComputedStyle(node.parentElement.closest(".katex") ?? node.parentElement).fontSize), node]);
+      .filter((node) => !node.parentElement.closest("figcaption, .caption, sub, sup, svg, .code-annotation-anchor"))
+      .map((node) => [Reveal.getScale() * parseFloat(getComputedStyle(node.parentElement.closest(".katex") ?? node.parentElement).fontSize), node]);
     const [size, node] = sizes.sort((a, b) => a[0] - b[0])[0] ?? [];
     return size < SMALLEST_TEXT ? [`text too small to read: ${quoted(node.data)} is ${Math.round(size)} px, under ${SMALLEST_TEXT}`] : [];
   }
@@ -60,6 +63,7 @@ window.inspect = (() => {
     const box = image.getBoundingClientRect();
     const scale = Math.min(box.width / image.naturalWidth, box.height / image.naturalHeight);
     const height = Math.round(scale * image.naturalHeight);
+    if (!image.closest(".page, [data-plot]")) return [];
     if (height < SMALLEST_FIGURE && scale < 0.9) return [`figure too small to read: ${name} is ${height} px high`];
     if (!image.closest("[data-plot]")) return [];
     // Matplotlib scales each run of glyphs by its size in points, over a hundred.
@@ -94,6 +98,13 @@ window.inspect = (() => {
     return new Uint8Array(await crypto.subtle.digest("SHA-1", new TextEncoder().encode(text))).join();
   }
 
+  // The build has listed what needs the network.
+  for (const element of document.querySelectorAll(".slides *")) {
+    for (const { name, value } of [...element.attributes]) {
+      if (name.startsWith("data-later-") && !value.startsWith("data:")) element.removeAttribute(name);
+    }
+  }
+
   return {
     // Each slide's id, and a hash of what the audience sees of it.
     async looks() {
@@ -108,7 +119,8 @@ window.inspect = (() => {
 
     // Reveal the slide's every step, visit each frame of its sliders, and end on the first.
     async slide(index) {
-      Reveal.slide(index, 0, Number.MAX_SAFE_INTEGER);
+      const { h, v } = Reveal.getIndices(Reveal.getSlides()[index]);
+      Reveal.slide(h, v ?? 0, Number.MAX_SAFE_INTEGER);
       const slide = Reveal.getCurrentSlide();
       const found = [...rawTex(slide), ...layout(slide)];
       for (const control of slide.querySelectorAll(".slider input")) {
@@ -127,7 +139,11 @@ window.inspect = (() => {
       const holder = slide.parentElement;
       const all = [...holder.children];
       all.forEach((other) => other !== slide && other.remove());
+      // Reveal's layer of backgrounds would keep axe from judging contrast.
+      const grounds = document.querySelector(".backgrounds");
+      grounds.style.display = slide.matches(".has-ground") ? "" : "none";
       const found = await violations(slide);
+      grounds.style.display = "";
       const at = all.indexOf(slide);
       slide.before(...all.slice(0, at));
       slide.after(...all.slice(at + 1));
@@ -138,6 +154,8 @@ window.inspect = (() => {
     async page() {
       if (window.Reveal) {
         document.querySelector(".slides").replaceChildren();
+        // An author cannot mend Quarto's own menu.
+        document.querySelectorAll(".slide-menu-wrapper, .slide-menu-button, .overlay").forEach((part) => part.remove());
         return violations(document);
       }
       const wide = document.documentElement.scrollWidth - innerWidth;

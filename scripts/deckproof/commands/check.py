@@ -46,7 +46,9 @@ def check(root: Path, say: Say) -> str:
             zip(pages, visit_all([root / page for page in pages], visit, say), strict=True)
         )
         build.add({f.contact_sheet: _sheet(n, reports[f.instructor]) for n, f in decks.items()})
-    findings = [
+    in_sources = sorted(build.draft.findings, key=lambda problem: problem.place or ())
+    findings = list(dict.fromkeys(map(str, in_sources)))
+    findings += [
         f"{page}: {where}{text}"
         for page, report in reports.items()
         for where, texts in [

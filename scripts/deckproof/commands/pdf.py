@@ -1,24 +1,12 @@
 """`deckproof pdf`: print student copies as handouts, and the instructor's decks as booklets."""
 
+from io import BytesIO
 from pathlib import Path
 
 from deckproof.commands.rebuild import building
 from deckproof.course.paths import DeckFiles
 from deckproof.errors import Say, counted
 from deckproof.tools.browser import Tab, visit_all
-
-# The page has the proportions of A4. Long notes are set smaller, to stay with their slide.
-BOOKLET = """() => {
-  document.documentElement.classList.add("booklet");
-  const style = document.createElement("style");
-  style.textContent = "@page { size: 1280px 1810px }";
-  document.body.append(style);
-  for (const notes of document.querySelectorAll("aside.notes")) {
-    for (let size = 25; size > 1 && notes.offsetTop + notes.offsetHeight > 1750; size--) {
-      notes.style.fontSize = `${size}px`;
-    }
-  }
-}"""
 
 
 def pdf(root: Path, say: Say) -> str:
@@ -37,11 +25,27 @@ def pdf(root: Path, say: Say) -> str:
 
 
 def _print(tab: Tab, file: Path) -> bytes:
-    tab.page.emulate_media(media="print")
-    tab.page.evaluate(
-        "Reveal.getSlides().forEach((s) => { s.hidden = false; s.ariaHidden = null })"
-    )
-    tab.page.evaluate("document.querySelectorAll('details').forEach((d) => { d.open = true })")
-    if file.parent.name == "instructor":
-        tab.page.evaluate(BOOKLET)
-    return tab.page.pdf(prefer_css_page_size=True, print_background=True, tagged=True, outline=True)
+    page, parts = tab.page, []
+    page.add_style_tag(path=Path(__file__).with_suffix(".css"))
+    page.add_script_tag(path=Path(__file__).with_suffix(".js"))
+    for run in range(page.evaluate("printing.runs")):
+        page.emulate_media(media="screen")
+        size = page.evaluate("(run) => printing.open(run)", run)
+        page.emulate_media(media="print")
+        page.evaluate(
+            "(all) => printing.layOut(all)", [run, size, file.parent.name == "instructor"]
+        )
+        parts.append(
+            page.pdf(prefer_css_page_size=True, print_background=True, tagged=True, outline=True)
+        )
+    return _joined(parts) if parts[1:] else parts[0]
+
+
+def _joined(parts: list[bytes]) -> bytes:
+    from pypdf import PdfWriter
+
+    writer, out = PdfWriter(), BytesIO()
+    for part in parts:
+        writer.append(BytesIO(part))
+    writer.write(out)
+    return out.getvalue()

@@ -85,16 +85,18 @@ class CellBlocks:
                 if label.startswith("fig-") and (own["caption"] or not is_one_figure):
                     own["id"] = f"{label}-{index + 1}" if has_parts else label
             nodes += self._output(output, own, options["output"] == "asis")
-        return nodes + (self._prose(str(caption)) if is_one_figure and caption else [])
+        if is_one_figure and caption:
+            nodes.append(Node("Para", as_one_line(str(caption), self._prose)))
+        return nodes
 
     def _output(self, output: list[Any], own: dict[str, Any], as_is: bool) -> Iterator[Node]:
         kind, content, *size = output
-        caption = self._prose(own["caption"]) if isinstance(own.get("caption"), str) else []
+        caption = as_one_line(str(own.get("caption") or ""), self._prose)
         block = Node("Div", classes=["cell-output", f"cell-output-{_role(kind)}"])
         if kind in _PICTURES:
             name = f"{PLOTS}/{digest(content)[:16]}.{_PICTURES[kind]}"
             self._files[name] = content.encode() if "svg" in kind else b64decode(content)
-            image = Node("Image", caption[0].children if caption else [], name, detail="")
+            image = Node("Image", caption, name, detail="")
             given = {**own, **(size[0] if size else {})}
             named = ("fig-alt", "fig-align", "width", "height")
             image.id = own.get("id", "")
@@ -105,7 +107,8 @@ class CellBlocks:
             block.children = self._prose(content)
         elif kind == "text/html":
             block.id = own.get("id", "")
-            block.children = [Node("RawBlock", text=content, detail="html"), *caption]
+            block.children = [Node("RawBlock", text=content, detail="html")]
+            block.children += [Node("Para", caption)] if caption else []
         elif kind == "library":
             yield Node(
                 "RawBlock", text=f'<script src="{self._library(content)}"></script>', detail="html"
@@ -122,6 +125,14 @@ class CellBlocks:
         name = f"{PLOTS}/{Path(path).name}"
         self._files[name] = Path(spec.origin).parent.joinpath(inside).read_bytes()
         return name
+
+
+def as_one_line(text: str, prose: Callable[[str], list[Node]]) -> list[Node]:
+    """The dot in front keeps "(a) Before" from being a list."""
+    if not re.search(r"""[*_`<\[&\\$@^~'"]|--|\.\.\.""", text):
+        return [Node("Str", text=" ".join(text.split()))] if text.strip() else []
+    dot, *rest = prose(". " + " ".join(text.split()))[0].children
+    return [Node("Str", text=dot.text[2:]), *rest]
 
 
 def _role(kind: str) -> str:

@@ -6,6 +6,8 @@ from itertools import takewhile
 
 from deckproof.course.folder import Course
 from deckproof.course.paths import SETTINGS
+from deckproof.document import audience
+from deckproof.document.headings import rank
 from deckproof.document.look import Look
 from deckproof.document.meetings import Plan
 from deckproof.document.pieces import Piece
@@ -113,20 +115,25 @@ def _quartos_title_slide(topic: Topic) -> Slide:
 
 def _contents(topic: Topic) -> Slide:
     look, depth = topic.look, topic.look.given.get("toc-depth", 3)
-    listed = [s for s in topic.slides if s.public_title and "unlisted" not in s.nodes[0].classes]
+    listed = [
+        replace(node, id=slide.id)
+        for slide in topic.slides
+        for node in audience.for_students(slide.nodes)
+        if node.kind == "Header" and node.children and "unlisted" not in node.classes
+    ]
     title = _text(str(look.given.get("toc-title", look.words["toc-title-document"])))
-    return _made_slide("TOC", look, title, _outline([s for s in listed if s.rank <= depth]))
+    return _made_slide("TOC", look, title, _outline([n for n in listed if rank(n) <= depth]))
 
 
-def _outline(slides: list[Slide]) -> list[Node]:
+def _outline(headings: list[Node]) -> list[Node]:
     """A list of links, in which each section holds its slides."""
     items = []
-    while slides:
-        first, *slides = slides
-        below = list(takewhile(lambda slide: slide.rank > first.rank, slides))  # noqa: B023
-        link = Node("Link", first.public_title, f"#{first.id}", detail="")
+    while headings:
+        first, *headings = headings
+        below = list(takewhile(lambda node: rank(node) > rank(first), headings))  # noqa: B023
+        link = Node("Link", first.children, f"#{first.id}", detail="")
         items.append(Node("Group", [Node("Plain", [link]), *_outline(below)]))
-        slides = slides[len(below) :]
+        headings = headings[len(below) :]
     return [Node("BulletList", items, detail=[[] for _ in items])] if items else []
 
 

@@ -46,7 +46,8 @@ def misspelt(places: dict[str, Place], share: Path, of: str) -> Iterator[Problem
     """`of` is `document` or `cell`. A key like none of Quarto's is the author's own."""
     known = _known(share, of)
     for key in (key for key in places if key not in known):
-        for meant in get_close_matches(key, known, n=1, cutoff=0.75 if len(key) < 6 else 0.85):
+        close = get_close_matches(key, known, n=1, cutoff=0.85)
+        for meant in close or [name for name in known if sorted(name) == sorted(key)][:1]:
             yield Problem(f"unknown key `{key}`. Did you mean `{meant}`?", places[key])
 
 

@@ -88,7 +88,11 @@ def parse(
             node.text = re.sub(rf"(?m)^\n(?={_opens(is_checked)})", "", node.text)
         if node.kind == "CodeBlock":  # doubled braces show a cell that does not run
             node.text = re.sub(r"(?m)^([ \t]*```+ *)\{(\{\w+\})\}", r"\1\2", node.text)
-            node.classes = [name.strip("{}") if name[:2] == "{{" else name for name in node.classes]
+            if node.classes and node.classes[0].startswith("{{"):
+                node.text, node.classes = (
+                    f"```{node.classes[0][1:-1]}\n{node.text}\n```",
+                    ["markdown"],
+                )
     return nodes, problems
 
 

@@ -17,7 +17,7 @@ from deckproof.document import (
     shortcodes,
     slips,
 )
-from deckproof.document.cellblocks import CellBlocks
+from deckproof.document.cellblocks import CellBlocks, as_one_line
 from deckproof.document.cells import Cells
 from deckproof.document.citations import with_citations_settled
 from deckproof.document.conditions import with_conditions_settled
@@ -80,8 +80,7 @@ class Reading:
     def _title(self, text: str, place: Place) -> list[Node]:
         """A checked topic's may hold values and literals, and is otherwise plain text."""
         if not self._file.is_checked:
-            blocks = self._prose(text) if re.search(r"[*_`<\[&\\]", text) else []
-            return blocks[0].children if blocks else [Node("Str", text=text)]
+            return as_one_line(text, self._prose)
         lines = self._filled({self._file.file: "\n" * (place.line - 1) + text})
         text = " ".join(word for line in lines for word in line.text.split())
         advice = "Quote a result, or use `literal`."

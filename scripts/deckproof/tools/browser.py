@@ -25,6 +25,13 @@ OFFLINE = [
     "--disable-gpu",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+# Mermaid draws once the page has loaded, and gives up at the first diagram that it cannot read.
+SETTLED = """async () => {
+  await Promise.allSettled([...document.fonts].map((font) => font.load()));
+  for (let tries = 50; tries && document.querySelector("pre.mermaid-js"); tries--) {
+    await new Promise((resume) => setTimeout(resume, 100));
+  }
+}"""
 ADVICE = "Install Chrome, Chromium or Edge, or set DECKPROOF_BROWSER to its program."
 
 
@@ -85,7 +92,7 @@ def _open(browser: Browser, file: Path) -> Tab:
     tab.page.route("**/*", gate)
     tab.page.on("console", lambda message: logged(message.type, message.text))
     tab.page.on("pageerror", lambda error: logged("error", error.message))
-    tab.page.goto(file.as_uri())
+    tab.page.goto(file.as_uri(), timeout=120_000)
     tab.page.wait_for_function("!window.Reveal || Reveal.isReady()")
-    tab.page.evaluate("Promise.all([...document.fonts].map((font) => font.load())).then(() => {})")
+    tab.page.evaluate(SETTLED)
     return tab

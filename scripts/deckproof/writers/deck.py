@@ -167,9 +167,9 @@ def _relinked(text: str, target: str, id_here: str | None) -> str:
 def _stacked(sections: list[str], slides: list[Slide]) -> list[str]:
     """A section's slides go below its first one."""
     stacks: list[list[str]] = []
-    is_open = False
+    is_open, top = False, min((slide.rank for slide in slides if slide.topic), default=1)
     for section, slide in zip(sections, slides, strict=True):
-        opens = bool(slide.topic) and slide.rank < slide.look.slide_level
+        opens = bool(slide.topic) and slide.rank == top < slide.look.slide_level
         if opens or not is_open:
             stacks.append([])
         is_open |= opens

@@ -22,9 +22,11 @@ def refuse_leaks(section: str, slide: Slide, released: bool, course: list[Slide]
     account for is held against the private text of the whole course."""
     hidden = {"notes"} if released else audience.PRIVATE
     texts = (text for private, text in audience.texts(slide.nodes, hidden) if not private)
-    public = _words(" ".join([*texts, *slide.look.words.values()]))  # Quarto adds "Note" and such
+    public = _words(" ".join(texts))
+    quartos = {word.lower() for word in slide.look.words.values()}  # such as "Note" and "Code"
     shown = select(html.fromstring(re.sub(f"{SLOT}\\w+{SLOT}", " ", section)), _TEXT)
-    for text in (str(text) for text in shown if _words(str(text)).strip() not in public):
+    unknown = (str(text) for text in shown if _words(str(text)).strip() not in public)
+    for text in (text for text in unknown if _words(text).strip() not in quartos):
         for other in (other for other in course if _is_private_in(other, _words(text), public)):
             raise Problem(
                 f"private text of this slide would reach students on the slide `{slide.id}`: "
