@@ -22,7 +22,7 @@ PLANTED = {
     "tiny": ('[Small print]{style="font-size: 9px"}', "text too small to read: “Small print”"),
     "tex": ("It is \\$x^{n}\\$ here", "raw TeX"),
     "request": (
-        '[A]{style="background: url(http://127.0.0.1:9/a.png)"}',
+        "<script>new Image().src = 'http://127.0.0.1:9/a.png'</script>",
         "outside request: http://127.0.0.1:9/a.png",
     ),
     "contrast": ('[Pale words]{style="color: #ddd"}', "accessibility (color-contrast)"),

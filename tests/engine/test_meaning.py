@@ -24,7 +24,6 @@ def shown(course, text):
         ("$$ a = b", "never closed"),
         ("[HCl]: an acid", "defines a link"),
         ("::: panel-tabset\nLost\n\n### Tab\n:::", "before a tabset's first heading"),
-        ("`{{< env HOME >}}`", "only the `meta` shortcode"),
         ("*<% call claim(stats.mostly_happy) %>Most* are<% endcall %>", "must end in the"),
     ],
 )

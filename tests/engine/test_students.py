@@ -247,9 +247,9 @@ def test_withdrawn_answers_go_even_when_another_deck_is_built(course, change):
 def test_quarto_never_gets_private_and_public_text_in_one_document(course, monkeypatch):
     given, rendered = {}, quarto.rendered
 
-    def watched(tools, documents, bibliography):
-        given.update(documents)
-        return rendered(tools, documents, bibliography)
+    def watched(tools, setup, documents):
+        given.update({name: str(blocks) for name, blocks in documents.items()})
+        return rendered(tools, setup, documents)
 
     monkeypatch.setattr(quarto, "rendered", watched)
     shutil.rmtree(course.root / "build")

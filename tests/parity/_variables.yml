@@ -1,0 +1,3 @@
+term: autumn
+links:
+  home: https://example.org/course
