@@ -20,6 +20,7 @@ from deckproof.errors import Place, Problem
 from deckproof.files import MAX_MEDIA_BYTES, MEDIA_TYPES, check_size, digest
 
 TOKEN = re.compile(r"deckproof-file-[0-9a-f]{16}\.[a-z0-9]+")
+_IMAGE = re.compile(rf'(?P<link><a [^<>]*>)?<img\b[^<>]*? src="(?P<token>{TOKEN.pattern})"[^<>]*>')
 _NOTHING = "data:,"
 
 
@@ -99,14 +100,14 @@ class Media:
         """Each token becomes its file. An image that cannot be had becomes a link, or a name."""
 
         def unless_absent(image: re.Match[str]) -> str:
-            address = self._references[image[1]].address
-            alt = re.search(r' alt="([^"]+)"', image[0])
+            address = self._references[image["token"]].address
             if address in self.drawn or address in self._files:
                 return image[0]
-            if addresses.is_remote(address):
-                words = alt[1] if alt else escape(address)
+            alt = re.search(r' alt="([^"]+)"', image[0])
+            words = alt[1] if alt else escape(Path(address.partition("?")[0]).name)
+            if addresses.is_remote(address) and not image["link"]:
                 return f'<a class="absent" href="{escape(address)}">{words}</a>'
-            return f'<span class="absent">{alt[1] if alt else escape(Path(address).name)}</span>'
+            return f'{image["link"] or ""}<span class="absent">{words}</span>'
 
         def uri(token: re.Match[str]) -> str:
             address = self._references[token[0]].address
@@ -120,8 +121,7 @@ class Media:
                 return data_uri(file, inner.encode()).replace(";", ";charset=utf-8;", 1)
             return data_uri(file, (self._seen.root / file).read_bytes())
 
-        text = re.sub(rf'<img\b[^<>]*? src="({TOKEN.pattern})"[^<>]*>', unless_absent, text)
-        return TOKEN.sub(uri, text)
+        return TOKEN.sub(uri, _IMAGE.sub(unless_absent, text))
 
     def _fetch(self, reference: Reference) -> None:
         url, root = reference.address, self._seen.root

@@ -32,12 +32,10 @@ class CellBlocks:
         self._cells, self._prose, self._files = cells, prose, files
 
     def put_in(self, nodes: list[Node]) -> list[Node]:
-        cells = {found.node.start: found for found in self._cells.found if not found.cell.is_inline}
-
         def expanded(node: Node) -> list[Node]:
-            if node.kind != "CodeBlock" or node.start not in cells:
+            if node.kind != "CodeBlock" or node.detail is None:
                 return [node]
-            blocks = self._blocks(cells[node.start], node.classes[1:])
+            blocks = self._blocks(self._cells.found[node.detail], node.classes[1:])
             for part in walk(blocks):
                 part.place, part.start = node.place, node.start
             return blocks

@@ -56,7 +56,7 @@ class Cells:
             ):  # Quarto runs them, so others may need them
                 line = node.place.line + node.text.count("\n", 0, found.start())
                 place = node.place._replace(line=line)
-                yield self._cell(Node("CodeBlock", text=found[1], place=place, start=-1))
+                yield self._cell(Node("CodeBlock", text=found[1], place=place))
         elif language := language_of(node):
             node.classes = [language]
             if RESERVED.search(node.text):
@@ -101,8 +101,9 @@ class Cells:
                     node.kind, node.text = "Str", placeholder
                 else:
                     node.text = _INLINE.sub(placeholder, node.text, count=1)
-        for node, cell, options in self.found:
+        for index, (node, cell, options) in enumerate(self.found):
             if not cell.is_inline:
+                node.detail = index  # by which its copies are known
                 captions = (str(v) for k, v in options.items() if k.endswith(("cap", "alt")))
                 classes = re.findall(r"[\w-]+", str(options.get("classes", "")))
                 node.classes, node.attributes = (

@@ -27,6 +27,7 @@ class Source:
         self.lines, self._templates = lines, templates
         self.text = "\n".join(line.text for line in lines) + "\n"
         self._starts = list(accumulate((len(line.text) + 1 for line in lines[:-1]), initial=0))
+        self._last_heading = 0
         self._words = defaultdict[str, list[int]](list)
         spelt_out = re.sub(r"&#?\w+;", lambda e: unescape(e[0]).ljust(len(e[0])), self.text)
         for word in _WORD.finditer(spelt_out):
@@ -35,13 +36,19 @@ class Source:
     def locate(self, nodes: list[Node], cursor: int = 0) -> int:
         """Give each node its start and its place. Returns the offset that the last one reaches."""
         for node in nodes:
+            if node.kind == "Header":
+                cursor = self._heading_line(node, cursor)
             before, text = cursor, "" if node.kind in ("Link", "Image") else node.text
             attributes = " ".join([node.id, *node.classes, *node.attributes.values()])
             opening = f"{attributes} {text}" if node.kind in ("Div", "CodeBlock") else text
             if node.kind == "Table":
                 cursor = self._table(node, cursor)
             else:
-                cursor = self.locate(node.children, self._past(opening, cursor))
+                if node.kind == "Div":  # its attributes may come in any order
+                    cursor = max([cursor, *(self._past(part, cursor) for part in opening.split())])
+                else:
+                    cursor = self._past(opening, cursor)
+                cursor = self.locate(node.children, cursor)
             node.start = self._start(node, opening.strip(), before)
             node.place = self.place(node.start)
             if node.kind == "Note":  # it may be defined anywhere
@@ -54,6 +61,16 @@ class Source:
                 closing = " ".join([node.text, *cited(node), attributes])
                 cursor = self._past(closing, cursor, self._line_end(max(cursor, node.start)))
             node.end = cursor
+        return cursor
+
+    def _heading_line(self, heading: Node, cursor: int) -> int:
+        """A word can be taken for a later one. Each heading puts that right."""
+        words = _WORD.findall(" ".join(n.text for n in heading.children if n.kind == "Str"))
+        line = rf"(?m)^[ \t>]*#{{{heading.detail}}} " + "".join(
+            f".*?{re.escape(w)}" for w in words[:3]
+        )
+        if words and (found := re.compile(line).search(self.text, self._last_heading)):
+            cursor, self._last_heading = found.start(), found.end()
         return cursor
 
     def _start(self, node: Node, opening: str, cursor: int) -> int:
