@@ -27,7 +27,7 @@ def _on_results(draft: Draft) -> Iterator[str]:
 def _on_topics(draft: Draft) -> Iterator[str]:
     if pages := draft.course.pages:
         more = f" and {len(pages) - LISTED} more" if pages[LISTED:] else ""
-        yield f"Left out, as they are not slides in Quarto: {', '.join(pages[:LISTED])}{more}."
+        yield f"Left out, as drafts or as no slides: {', '.join(pages[:LISTED])}{more}."
     if names := {name: None for topic in draft.topics for name in topic.look.passed_over}:
         yield f"Options that a build does not follow: {', '.join(names)}."
     if found := {str(problem) for problem in draft.findings}:

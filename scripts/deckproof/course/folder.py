@@ -37,7 +37,11 @@ class Course:
     def _in_order(self, found: dict[str, TopicFile]) -> dict[str, TopicFile]:
         """Those listed in their order, then the rest alphabetically."""
         if not found:
-            others = f" {self.pages[0]} is not in the format revealjs." if self.pages else ""
+            others = (
+                f" {self.pages[0]} is a draft, or is not in the format revealjs."
+                if self.pages
+                else ""
+            )
             raise Problem(f"no topics yet. Write one as {TOPICS}/NAME{PLAIN}.{others}")
         for index, name in enumerate(self.settings.topics):
             if name not in found:

@@ -40,6 +40,8 @@ class TopicFile:
     @property
     def is_deck(self) -> bool:
         """A folder of lectures may hold a site's pages as well."""
+        if self.options.values.get("draft") is True:
+            return False
         if self.is_checked:
             return True
         is_site = looked_up(self.options.values, "project.type") in ("website", "book")

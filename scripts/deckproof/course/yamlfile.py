@@ -13,6 +13,7 @@ from deckproof.errors import Place, Problem, nearest
 T = TypeVar("T")
 Keys = tuple[str | int, ...]
 _Scalar = Callable[[yaml.ScalarNode], Any]
+_ALWAYS_TEXT = ("title", "subtitle")  # so that `title: 1.10` stays as written
 MAX_ENTRIES = 100_000
 
 
@@ -72,7 +73,7 @@ def _typed(node: yaml.ScalarNode) -> Any:
     text = node.value
     if not node.style and text.lower() in ("true", "false"):
         return text.lower() == "true"
-    if not node.style and re.fullmatch(r"-?\d*\.?\d+", text):
+    if not node.style and re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", text):
         return float(text) if "." in text else int(text)
     return text
 
@@ -101,7 +102,9 @@ def _plain(node: yaml.Node, keys: Keys, lines: dict[Keys, int], file: str, scala
         if earlier := lines.get((*keys, name)):
             raise Problem(f"`{name}` is already set on line {earlier}.", Place(file, line))
         lines[*keys, name] = line
-        if not _is_empty(value):
+        if keys == () and name in _ALWAYS_TEXT and isinstance(value, yaml.ScalarNode):
+            mapping |= {} if _is_empty(value) else {name: value.value}
+        elif not _is_empty(value):
             mapping[name] = _plain(value, (*keys, name), lines, file, scalar)
     return mapping
 

@@ -5,5 +5,5 @@ meetings:
   - name: first-meeting
     minutes: 15
     reserve: 3
-    through: closing     # the id of the slide where you plan to stop
-    # stopped_at: trend  # after class, say where you really stopped
+    through: example/closing  # the slide where you plan to stop
+    # stopped_at: we-measured-some-seedlings  # after class, say where you really stopped

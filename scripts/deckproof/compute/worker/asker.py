@@ -18,6 +18,7 @@ KNOWN = {
     *("PIL", "fontTools", "kiwisolver", "contourpy", "dateutil", "threadpoolctl", "openpyxl"),
     *("markupsafe", "yaml", "pydantic_core", "regex", "psutil", "charset_normalizer", "wrapt"),
     *("bottleneck", "numexpr", "greenlet", "IPython", "deckproof"),
+    *("rpds", "orjson", "zmq", "tornado"),  # behind plotly and Jupyter's own modules
 }
 KNOWN_BEHIND_PANDAS = {"pyarrow", "lxml"}
 _PLUMBING = (
