@@ -68,15 +68,23 @@ def test_help_and_an_unchanged_build_load_nothing_heavy(course, arguments):
 def test_the_walk_through(has_browser, tmp_path):
     assert Course(tmp_path).run("new", "my-course", "--blank").returncode == 0
     course, manual = Course(tmp_path / "my-course"), (REPOSITORY / "docs/writing.md").read_text()
-    steps = re.findall(r"(Save this as|Add this to) `(.*?)`:\n\n```\w+\n(.*?)```\n", manual, re.S)
+    step = r"(Save this as|Add this to)\s`([^`]*)`[^`]*:\n\n(`{3,})\w+\n(.*?)\n\3\n"
+    steps = re.findall(step, manual, re.S)
     assert len(steps) == 4
-    for action, name, text in steps:
-        course.write(name, course.read(name) + text if action.startswith("Add") else text)
+    for action, name, _, text in steps:
+        course.write(name, (course.read(name) if action.startswith("Add") else "") + text + "\n")
+    course.edit(
+        "deck/topics/commuting.qmd.j2", "## Bike against bus", re.findall("## <<.*", manual)[0]
+    )
     course.build()
     slides = course.slides("commuting")
-    assert list(slides) == ["title", "sample", "means", "ask-tomorrow"]
-    assert "Of 6 trips, 50% were by bus." in words(slides["sample"])
-    assert "=20.0 minutes" in words(slides["means"])
+    assert list(slides)[1:] == [
+        "we-timed-a-few-trips",
+        "the-bike-is-faster",
+        "will-it-hold-tomorrow",
+    ]
+    assert "There were 6 trips." in words(slides["we-timed-a-few-trips"])
+    assert "mean is 20.0 minutes" in words(slides["the-bike-is-faster"])
     checked = course.run("check")
     assert checked.returncode == 0, checked.stderr
     course.edit("data/commutes.csv", "bike,18", "bike,98")

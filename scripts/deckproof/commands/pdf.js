@@ -1,6 +1,7 @@
 // Lays a deck out for `deckproof pdf`. A meeting with several looks is printed one run of slides at a time.
 window.printing = (() => {
   const HOUSE_BOOKLET = { height: 1810, floor: 1750 }; // the proportions of A4
+  const SLACK = 4; // the browser rounds a page's size
   const slides = Reveal.getSlides();
   const page = document.documentElement;
   const sizes = document.body.appendChild(document.createElement("style"));
@@ -22,7 +23,7 @@ window.printing = (() => {
     const holder = slide.querySelector(".page") ?? slide;
     const ground = made("div", { className: "ground" });
     ground.append(Reveal.getSlideBackground(slide).cloneNode(true));
-    if (slide.matches(".has-ground")) holder.append(ground);
+    if (holder === slide || slide.matches(".has-ground")) holder.append(ground);
     const logo = document.querySelector(".reveal > .slide-logo")?.cloneNode() ?? "";
     if (holder !== slide) return holder.append(logo);
     const footer = slide.querySelector(".footer") ?? (slide.dataset.footer === "false" ? null : document.querySelector(".footer-default"));
@@ -63,8 +64,9 @@ window.printing = (() => {
       slide.style.setProperty("height", `${tall}px`, "important");
       slide.style.page = `sheet-${index}`;
       const notes = slide.querySelector("aside.notes")?.offsetHeight ?? 0;
-      return `@page sheet-${index} { margin: 0; size: ${wide + 2 * beside + 1}px ${tall + 2 * above + notes + 1}px }`;
+      return `@page sheet-${index} { margin: 0; size: ${wide + 2 * beside + SLACK}px ${tall + 2 * above + notes + SLACK}px }`;
     }).join("\n");
+    sizes.textContent += `.sheets { page: sheet-${run.length - 1} }`; // or an empty page would follow
   }
 
   const runs = slides.reduce((found, slide, index) => {

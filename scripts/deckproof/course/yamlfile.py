@@ -96,7 +96,7 @@ def _plain(node: yaml.Node, keys: Keys, lines: dict[Keys, int], file: str, scala
         return [_plain(item, (*keys, i), lines, file, scalar) for i, item in enumerate(node.value)]
     if isinstance(node, yaml.ScalarNode):
         return scalar(node)
-    mapping = {}
+    mapping: dict[str, Any] = {}
     for key, value in node.value:
         name, line = str(key.value), key.start_mark.line + 1
         if earlier := lines.get((*keys, name)):

@@ -137,7 +137,8 @@ def _image(node: Node, look: Look) -> list[Node]:
     node.classes = [name for name in node.classes if name != "lightbox"]
     is_figure = "fig-alt" in node.attributes or node.id or "cell-picture" in node.classes
     if not node.mark and (is_figure or not look.is_house):
-        return [node]
+        alt = {"fig-alt": _defused(alt_text(node))} if node.children else {}  # Quarto gives it none
+        return [replace(node, attributes=node.attributes | alt)]
     # An attribute holds only text, so a hidden copy carries the marks on its numbers.
     copy = Node("Span", node.children, classes=["alt-text"], attributes={"hidden": "hidden"})
     image = replace(

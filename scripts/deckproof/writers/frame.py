@@ -72,6 +72,8 @@ def cut_frame(page: Element, folder: Path, look: Look) -> Frame:
     _finish_head(page, look)
     own = ("layouts.css", "print.css") if look.is_house else ("blocks.css",)
     footer = "".join(map(inner, page.find_class("footer-default"))).strip()
+    for image in page.find_class("slide-logo"):
+        image.set("alt", image.get("alt", ""))
     logo = "".join(map(outer, page.find_class("slide-logo")))
     correct = json.dumps(look.words["deckproof-correct"], ensure_ascii=False)
     dress = Dress(

@@ -59,6 +59,8 @@ def _set_loading(section: Element) -> None:
         if address := element.attrib.pop("data-src", "") or element.attrib.pop("src", ""):
             waits = is_remote(address) or element.tag in ("iframe", "embed")
             element.set("data-later-src" if waits else "src", address)
+    for frame in select(section, ".//iframe[@data-external][@title='']"):  # of the shortcode
+        frame.set("title", "Video")
     for kind in ("video", "iframe"):
         if address := section.attrib.pop(f"data-background-{kind}", ""):
             section.set(f"data-later-background-{kind}", address)
