@@ -71,7 +71,7 @@ def test_cells_are_seeded_watched_and_verified_and_prose_runs_nothing(course):
     assert "Running" not in course.build()
     course.write("deck/topics/n.txt", "2")
     assert "Running cells" in course.build()
-    assert words(course.slides("scratch")["scratch"].find(".//pre")).startswith("2 0.")
+    assert words(course.slides("scratch")["scratch"].findall(".//pre")[1]).startswith("2 0.")
     assert verify(course.root, print).startswith("Verified")
     course.edit("build/student/scratch.html", "<code>2 0.", "<code>99 0.")
     with pytest.raises(Problem, match=r"student/scratch\.html: slide scratch: has .*99 0"):

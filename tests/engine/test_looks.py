@@ -73,7 +73,7 @@ def test_a_meeting_wears_the_look_of_the_open_slide(mixed, page):
     assert seen("c") == ("rgb(251, 250, 247)", 1280, "")
 
 
-def test_a_handout_of_quartos_look_loses_nothing(has_browser, mixed):
+def test_a_handout_of_quartos_look_loses_nothing(browser, mixed):
     done = mixed.run("pdf")
     assert done.returncode == 0, done.stderr
     for deck in ("plain", "wed"):

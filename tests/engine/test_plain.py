@@ -1,6 +1,7 @@
 """A plain Quarto deck builds as it is, and gains a student copy, meetings and `verify`."""
 
 import shutil
+from urllib.parse import unquote
 
 import pytest
 
@@ -70,11 +71,13 @@ def test_typed_numerals_are_counted_and_listed_until_the_topic_is_renamed(plain)
     text = (
         "---\ntitle: T\nformat: revealjs\n---\n\n## One\n\nWe saw 37% of 120.\n\n## Two\n\n$k=45$\n"
     )
+    plain.write("deck/topics/other.qmd", "## A\n\n[Back](<week 1/Aula é.qmd#two>)")
     plain.write(DECK, text + "\n<!-- 99 -->\n\nOn Jan 15, `{python} 6 * 7` came.")
     plain.build()
     said = verify(plain.root, print)
     assert said.startswith("Verified: 1 number,")
-    assert "Unchecked: 3 typed numerals in 1 plain topic" in said
+    assert "Unchecked: 3 typed numerals in 2 plain topics" in said
+    assert unquote(plain.slides("other")["a"].find(".//a").get("href")) == f"{NAME}.html#two"
     review = plain.read("build/review/index.html")
     assert (
         review.index("We saw 37% of 120.") < review.index('id="slide-two"') < review.index("k=45")

@@ -37,8 +37,9 @@ def _on_topics(draft: Draft) -> Iterator[str]:
 
 def _on_remote_files(draft: Draft) -> Iterator[str]:
     for url, problem in sorted(draft.media.unfetched.items()):
-        shown = "An image shows as a link; anything else is left out."
-        yield f"{problem.place}: could not fetch {url} ({problem.message}). {shown}"
+        yield f"{problem.place}: could not fetch {url} ({problem.message})"
+    if draft.media.unfetched:
+        yield "Until it can be fetched, an image shows as a link, and anything else is left out."
     pieces = (piece for slide in draft.slides for piece in slide.for_instructor)
     for file in {file: None for piece in pieces for file in piece.files if file.is_live}:
         yield f"{file.place}: needs the network when its slide opens: {file.address}"

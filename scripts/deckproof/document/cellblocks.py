@@ -60,7 +60,9 @@ class CellBlocks:
         elif location != "default" and options["echo"]:
             cell.attributes["output-location"] = location
         cell.children += shown
-        is_bare = options["output"] == "asis" and not (classes or cell.id or cell.attributes)
+        is_bare = options["output"] == "asis" and not (
+            cell.classes[1:] or cell.id or cell.attributes
+        )
         return cell.children if is_bare else [cell]
 
     def _shown(self, outputs: list[Any], options: dict[str, Any], cell: Node) -> list[Node]:

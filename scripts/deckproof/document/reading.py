@@ -28,7 +28,7 @@ from deckproof.document.parse import loosened, parse
 from deckproof.document.positions import Source
 from deckproof.document.slides import split
 from deckproof.document.topic import Topic
-from deckproof.document.tree import Node, changed, from_pandoc
+from deckproof.document.tree import Node, changed, from_pandoc, walk
 from deckproof.errors import Place, Problem
 from deckproof.template.fill import Filler, Line, lines_of
 from deckproof.template.helpers import Helpers
@@ -105,6 +105,7 @@ class Reading:
         nodes = CellBlocks(self.cells, self._prose, topic.files).put_in(nodes)
         nodes = changed(nodes, lambda node: diagrams.for_quarto(node, look, tools, topic.files))
         nodes = with_slide_headings(nodes, look)  # a cell may have printed some
+        self._link_to_decks(nodes)
         numbering = Numbering(nodes, look, self._faults)
         nodes = numbering.with_references(nodes)
         nodes = with_citations_settled(nodes, look, self._shared.citable, self._faults)
@@ -124,6 +125,15 @@ class Reading:
             topic.typed_numbers += (numerals.refusal(each, source) for each in typed)
         else:
             topic.list_as_unchecked(typed, source)
+
+    def _link_to_decks(self, nodes: list[Node]) -> None:
+        """A link to another topic's file leads to its deck, which lies beside this one's."""
+        topics = self._runner.course.topics.items()
+        names = {each.file.removesuffix(".j2").removesuffix(".qmd"): n for n, each in topics}
+        for link in (node for node in walk(nodes) if node.kind == "Link"):
+            found = re.fullmatch(r"(.*?)\.(?:qmd|qmd\.j2|html)(#.*)?", link.text)
+            if found and (name := names.get(shortcodes.path_of(found[1], self._file))):
+                link.text = f"{name}.html{found[2] or ''}"
 
     def _shown(self) -> tuple[list[Node], str]:
         """The tree less what no deck shows, and the macros for its math."""

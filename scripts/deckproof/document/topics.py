@@ -104,6 +104,7 @@ class _Pending:
             "filled topic",
             [topic.name, self._texts, self._shared, runner.tools.identity],
             [look.given, look.options, look.files, look.format, look.project, look.is_house],
+            {name: each.file for name, each in runner.course.topics.items()},
             [file.options.places, file.project.profiles, file.project.environment],
             [(runner.digests[result.name], result.used) for result in used if result],
             {task.name: [task.kind, task.inputs] for task in runner.catalog.tasks.values()},
