@@ -39,9 +39,8 @@ def test_cells_share_state_and_take_data_and_results_by_name(course):
 def test_rich_output(course):
     slide = course.slide_with(
         cell("pets[['weight']].head(2)")
-        + cell(
-            "%matplotlib inline\npets.plot();\nobject()", "fig-alt: A line.", "fig-cap: In *kg*."
-        )
+        + cell("%matplotlib inline\npets.plot()", "fig-alt: A line.", "fig-cap: In *kg*.")
+        + cell("object()")
         + cell("from IPython.display import Markdown\nMarkdown('**Bold** $x$')")
         + cell("print('- item')", "output: asis", "output-location: fragment")
         + cell("import warnings\nwarnings.warn('unseen')\n1 / 0", "error: true")

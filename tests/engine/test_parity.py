@@ -49,7 +49,7 @@ def slides(file):
             {
                 "title": slide.xpath("normalize-space((.//h1 | .//h2)[1])"),
                 "words": "".join(slide.text_content().split()),
-                "images": [image.get("width") for image in slide.iter("img")],
+                "images": len(slide.findall(".//img")),
                 "formulas": len(formulas),
                 "steps": len(slide.find_class("fragment")),
                 "ground": slide.get("data-background-color"),

@@ -1,5 +1,6 @@
 """A plain Quarto deck builds as it is, and gains a student copy, meetings and `verify`."""
 
+import re
 import shutil
 from urllib.parse import unquote
 
@@ -119,6 +120,9 @@ def test_nothing_private_reaches_students(plain):
         "    ::: notes\n    Words\n    :::",
         "::: notes\nWords\n\n## Next",
         "[Words] {.answer}",
+        '<section data-visibility="hidden">Words</section>',
+        '::: {.callout-tip title="[Words]{.answer}"}\nA\n:::',
+        '---\nfooter: "[Words]{.notes}"\n---',
         '```{=html}\n<p>Public</p><aside class="notes">Words</aside>\n```',
     ],
 )
@@ -200,3 +204,40 @@ def test_every_file_that_a_deck_draws_on_is_followed(plain):
     assert sorted(p.name for p in (plain.root / "deck/topics").iterdir()) == sorted(
         {name.partition("/")[0] for name in files}
     )
+
+
+def test_private_text_from_filters_templates_and_cells_is_held_back(plain):
+    files = {
+        "speaker.lua": 'function Div(d) d.classes = d.classes:map(require("helper")) return d end',
+        "helper.lua": 'return function(name) return name == "speaker" and "notes" or name end',
+        "after.html": '<!-- SECRET --><aside class="notes">SECRET</aside>',
+        "title-slide.html": '<section>$title$<aside class="notes">SECRET 1</aside></section>',
+        "_set.qmd": "---\nhide-a: true\n---\n",
+        "_extensions/own/_extension.yml": "title: Own\ncontributes:\n  formats:\n"
+        "    revealjs: {hide-b: true, slide-level: 3}",
+        "a.qmd": "---\ntitle: T\nformat: own-revealjs\nfilters: [speaker.lua]\n"
+        "include-after-body: after.html\ntemplate-partials: [title-slide.html]\n---\n\n"
+        "{{< include _set.qmd >}}\n\n### One\n\nShown\n\n::: speaker\nSECRET 2\n:::\n\n"
+        "> ::: notes\n> SECRET 3\n> :::\n\n```{python .answer}\n!echo SECRET 4\n```\n\n"
+        "```{mermaid}\n%%| classes: answer\nflowchart LR\n  A[SECRET 5]\n```\n\n"
+        "```{mermaid}\nflowchart LR\n%% SECRET\n  A\n```\n\n"
+        + "".join(f'::: {{.content-hidden when-meta="hide-{n}"}}\nSECRET\n:::\n\n' for n in "abc")
+        + "### Gone {.content-hidden}\n\nSECRET\n\n### Two\n\n---\nhide-c: true\n---\n",
+    }
+    for name, text in files.items():
+        plain.write(f"deck/topics/{name}", text)
+    plain.build()
+    assert list(plain.slides("a", "student")) == ["title-slide", "one", "two"]
+    assert "Shown" in words(plain.slides("a", "student")["one"])
+    assert "SECRET" not in plain.read("build/student/a.html")
+    assert sorted(re.findall(r"SECRET ?(\d?)", plain.read("build/instructor/a.html"))) == [*"12345"]
+    plain.edit("deck/topics/helper.lua", '"notes"', '"answer"')
+    assert "cannot be held back" in plain.refusal()
+
+
+def test_a_numbered_table_outlasts_the_image_beside_it(plain):
+    plain.write("deck/topics/s.svg", "<svg/>")
+    table = "| A |\n|---|\n| Cell |\n\n: Cap {#tbl-a}"
+    plain.write("deck/topics/a.qmd", f"## A\n\n{table}\n\n![Pic](s.svg){{#fig-a}}")
+    plain.build()
+    assert "Table 1: Cap A Cell Figure 1: Pic" in words(plain.slides("a")["a"])

@@ -9,8 +9,6 @@ from deckproof.course import yamlfile
 from deckproof.course.seen import Seen
 from deckproof.errors import Place
 
-_FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n.*?\n)(?:---|\.\.\.)[ \t]*$", re.S | re.M)
-
 
 @dataclass
 class Options:
@@ -43,6 +41,19 @@ class Options:
                 self.values[key] = merged(self.values.get(key), self._moved(value, given.file))
                 self.places[key] = given.place(*at, key)
 
+    def add_defaults(self, extension: yamlfile.Document[dict[str, Any]]) -> None:
+        """Those of a format's extension. Quarto itself applies the ones that name its files."""
+        own = Options(self.seen, self.folder, self.project)
+        for name in ("common", "revealjs"):
+            at = ("contributes", "formats", name)
+            own.add_keys(extension, at, looked_up(extension.value, ".".join(at)))
+        for key, value in own.values.items():
+            is_its_own = (
+                key == "theme" or isinstance(value, list) or re.search(r"\.[a-z]", str(value))
+            )
+            if key not in self.values and not is_its_own:
+                self.values[key], self.places[key] = value, own.places[key]
+
     def _found(self, name: str, origin: str) -> str:
         base = self.project if name.startswith("/") else posixpath.dirname(origin)
         return posixpath.normpath(posixpath.join(base, name.lstrip("/")))
@@ -58,13 +69,6 @@ class Options:
             self.files.append(file)
             return posixpath.relpath(file, self.folder)
         return value
-
-
-def split_front_matter(text: str) -> tuple[str, str]:
-    """The YAML, and the rest of the text on the lines where it was."""
-    if found := _FRONT_MATTER.match(text):
-        return found[1], "\n" * found[0].count("\n") + text[found.end() :]
-    return "", text
 
 
 def formats_in(options: dict[str, Any]) -> dict[str, Any]:

@@ -73,7 +73,9 @@ class Project:
         top = self.folder if self.folder != "." else "deck"
         paths = [*files_under(root / top), *files_under(root / self.folder / "_extensions")]
         found = {
-            p for p in paths if p.suffix == ".scss" or "_extensions" in p.relative_to(root).parts
+            p
+            for p in paths
+            if p.suffix in (".scss", ".lua") or "_extensions" in p.relative_to(root).parts
         }
         names = [self._path(self.folder, name) for name in ("_brand.yml", "_variables.yml")]
         return [*names, *sorted(path.relative_to(root).as_posix() for path in found)]

@@ -6,8 +6,9 @@ from collections import Counter
 from pathlib import PurePosixPath
 from typing import Any
 
-from deckproof.course import yamlfile
-from deckproof.course.options import Options, is_slides, looked_up, split_front_matter
+from deckproof.course import addresses, yamlfile
+from deckproof.course.options import Options, is_slides, looked_up
+from deckproof.course.parts import included, split_yaml
 from deckproof.course.paths import CHECKED, PLAIN, TOPICS
 from deckproof.course.project import Project, project_folder
 from deckproof.course.seen import Seen
@@ -28,9 +29,31 @@ class TopicFile:
         self.options.values.pop("revealjs", None)
         for layer in project.layers(self.folder):
             self.options.add(layer)
-        front, self.body = split_front_matter(seen.text(file))
-        with noting(self.faults):
-            self.options.add(yamlfile.load_any(front, file))
+        self.texts: dict[str, str] = {}  # its own and those that it includes, less their YAML
+        self._read(seen, file)
+        if self.is_deck:
+            self.take_in(seen, seen.text(file))
+        name = re.sub(r"-?revealjs.*", "", self.format)
+        for extension in project.implied_files if name else ():
+            if re.search(rf"_extensions/(.*/)?{re.escape(name)}/_extension.ya?ml$", extension):
+                self.options.add_defaults(yamlfile.load_any(seen.text(extension), extension))
+
+    def _read(self, seen: Seen, file: str) -> None:
+        blocks, self.texts[file] = list[str](), seen.text(file)
+        if file.endswith((".md", PLAIN, CHECKED)):
+            blocks, self.texts[file] = split_yaml(self.texts[file], not file.endswith(CHECKED))
+        for block in blocks:
+            with noting(self.faults):
+                self.options.add(yamlfile.load_any(block, file))
+
+    def take_in(self, seen: Seen, text: str) -> None:
+        """Read the files that the text includes."""
+        for file in included(text, self.path_of, seen):
+            if file not in self.texts:
+                self._read(seen, file)
+
+    def path_of(self, name: str) -> str:
+        return addresses.resolved(name, self.folder, self.project.folder)
 
     @property
     def format(self) -> str:

@@ -60,7 +60,7 @@ class CellBlocks:
         elif location != "default" and options["echo"]:
             cell.attributes["output-location"] = location
         cell.children += shown
-        is_bare = options["output"] == "asis" and not (
+        is_bare = (options["output"] == "asis" or _has_heading(shown)) and not (
             cell.classes[1:] or cell.id or cell.attributes
         )
         return cell.children if is_bare else [cell]
@@ -116,7 +116,7 @@ class CellBlocks:
             return
         else:
             block.children = [Node("CodeBlock", text=content.rstrip("\n"))]
-        yield from block.children if as_is else [block]
+        yield from block.children if as_is or _has_heading(block.children) else [block]
 
     def _library(self, path: str) -> str:
         """A script that comes with an installed package."""
@@ -133,6 +133,11 @@ def as_one_line(text: str, prose: Callable[[str], list[Node]]) -> list[Node]:
         return [Node("Str", text=" ".join(text.split()))] if text.strip() else []
     dot, *rest = prose(". " + " ".join(text.split()))[0].children
     return [Node("Str", text=dot.text[2:]), *rest]
+
+
+def _has_heading(nodes: list[Node]) -> bool:
+    """It can start a slide only if no block holds it."""
+    return any(node.kind == "Header" and node.detail <= 2 for node in nodes)
 
 
 def _role(kind: str) -> str:

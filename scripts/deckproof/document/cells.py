@@ -16,6 +16,7 @@ from deckproof.tools.install import Tools
 
 _INLINE = re.compile(r"`\{python\}\s+([^`]+)`")
 _IN_COMMENT = re.compile(r"(?ms)^``` *\{python\} *\n(.*?)\n``` *$")
+_CLASSES = re.compile(r"(?m)^(?:#|%%|//) *\| *class(?:es|-output|-source):(.*(?:\n#\| +- .*)*)")
 _OTHER_ENGINES = {"r": "R", "julia": "Julia", "ojs": "Observable"}
 # These are Quarto's for slides.
 _DEFAULTS: dict[str, Any] = {"echo": False, "warning": False, "error": False}
@@ -58,7 +59,10 @@ class Cells:
                 place = node.place._replace(line=line)
                 yield self._cell(Node("CodeBlock", text=found[1], place=place))
         elif language := language_of(node):
-            node.classes = [language]
+            # Classes come from its fence, or from an option.
+            given = [node.classes[0].partition(" ")[2], *_CLASSES.findall(node.text)]
+            node.classes = [language, *re.findall(r"(?<![\w=-])\.([\w-]+)", given[0])]
+            node.classes += re.findall(r"\w[\w-]*", " ".join(given[1:]))
             if RESERVED.search(node.text):
                 message = (
                     "a value can stand in prose, not in code. A cell takes a result by its name."
@@ -105,8 +109,4 @@ class Cells:
             if not cell.is_inline:
                 node.detail = index  # by which its copies are known
                 captions = (str(v) for k, v in options.items() if k.endswith(("cap", "alt")))
-                classes = re.findall(r"[\w-]+", str(options.get("classes", "")))
-                node.classes, node.attributes = (
-                    ["python", *classes],
-                    {"fig-cap": " ".join(captions)},
-                )
+                node.attributes = {"fig-cap": " ".join(captions)}

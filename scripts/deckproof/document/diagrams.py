@@ -3,11 +3,11 @@
 import re
 from html import escape
 
+from deckproof.course.parts import DIAGRAM_FILE
 from deckproof.course.paths import PLOTS
 from deckproof.course.topicfiles import TopicFile
-from deckproof.document import shortcodes
 from deckproof.document.look import Look
-from deckproof.document.tree import Node
+from deckproof.document.tree import Node, walk
 from deckproof.errors import Problem
 from deckproof.tools import quarto
 from deckproof.tools.install import Tools
@@ -25,11 +25,14 @@ def is_diagram(node: Node) -> bool:
 
 
 def prepare(node: Node, language: str, topic: TopicFile, texts: dict[str, str]) -> None:
-    node.classes, node.attributes = [language], {"diagram": ""}
-    if named := shortcodes.DIAGRAM_FILE.search(node.text):
-        if (file := shortcodes.path_of(named[2], topic)) not in texts:
+    node.attributes = {"diagram": ""}
+    if named := DIAGRAM_FILE.search(node.text):
+        if (file := topic.path_of(named[2])) not in texts:
             raise Problem(f"there is no file {file}.", node.place)
         node.text = f"{node.text.replace(named[0], '').strip()}\n{texts[file]}".strip()
+    if language == "mermaid":  # its source goes into the page
+        node.text = re.sub(r"(?m)^[ \t]*%%(?![|{]).*\n?", "", node.text)
+    node.text = re.sub(r"(?m)^(%%|//)\| *classes:.*\n?", "", node.text)  # they go around it
 
 
 def words_of(diagram: Node) -> str:
@@ -59,6 +62,8 @@ def for_quarto(node: Node, look: Look, tools: Tools, files: dict[str, bytes]) ->
             theme = escape(str(given.get("theme", "neutral")))
             html = f'<meta name="mermaid-theme" content="{theme}">{html}'
         nodes.append(Node("RawBlock", text=html, detail="html"))
-    for each in nodes:
+    if node.classes[1:]:
+        nodes = [Node("Div", nodes, classes=node.classes[1:])]
+    for each in walk(nodes):
         each.place, each.start = node.place, node.start
     return nodes

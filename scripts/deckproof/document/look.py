@@ -69,6 +69,9 @@ class Look:
         styles = {f: course.seen.text(f) for f in files if f.endswith((".css", ".scss"))}
         self.css = "\n".join(styles.values())
         files += (name for file, css in styles.items() for name in self._loaded_by(file, css))
+        self._code = [file for file in files if file.endswith(".lua")]
+        self._code += [name for file in self._code for name in self._named_in(file, course)]
+        files += self._code
         self.files = {file: course.seen.digest(file) for file in files}
         self.citing: list[str] = []  # the keys that the topic cites, where their order matters
         self.sample: list[str] = []  # the blocks that may make an extension add to the page
@@ -88,7 +91,8 @@ class Look:
             # Citing every source makes a citation read the same in every topic.
             options |= {"bibliography": posixpath.relpath(SOURCES, self.folder), "nocite": "@*"}
         numbering = {"labels": ORDER, "subref-labels": "alpha a", "chapters": False}
-        crossref = (options.get("crossref") or {}) | numbering
+        given_crossref = (options.get("crossref") or {}).items()
+        crossref = {k: v for k, v in given_crossref if not k.endswith("labels")} | numbering
         return options | _FIXED | {"slide-level": self.slide_level, "crossref": crossref}
 
     def _loaded_by(self, file: str, css: str) -> list[str]:
@@ -103,6 +107,12 @@ class Look:
         addresses.in_css(css, note)
         return [name for name in found if not addresses.is_remote(name)]
 
+    def _named_in(self, script: str, course: Course) -> list[str]:
+        """A filter cannot be watched, so it is taken to read each file that it names."""
+        names = re.findall(r"""["']([\w./ -]{1,200}\.\w+)["']""", course.seen.text(script))
+        bases = (posixpath.dirname(script), self.folder, self.project)
+        return [addresses.resolved(name, base, self.project) for name in names for base in bases]
+
     @cached_property
     def key(self) -> str:
         """Of the page around the slides. It is first asked for once the topic is read."""
@@ -112,8 +122,10 @@ class Look:
     @cached_property
     def slide_key(self) -> str:
         """Of what bears on a slide's own HTML, so that a new theme renders no slide again."""
-        options = {k: v for k, v in self.options.items() if k not in _OF_THE_FRAME}
-        code = {f: was for f, was in self.files.items() if was and f.endswith((".lua", ".yml"))}
+        left_out = () if self._code else _OF_THE_FRAME  # a filter may read any option
+        options = {k: v for k, v in self.options.items() if k not in left_out}
+        code = {f: was for f, was in self.files.items() if f in self._code or f.endswith(".yml")}
+        code = {file: was for file, was in code.items() if was}
         return digest(self.format, self.is_house, options, code)
 
     @cached_property
@@ -127,6 +139,8 @@ class Look:
         project = self.given.get("project", {})
         names = [f"`{name}`" for name in _UNSUPPORTED if self.given.get(name)]
         names += (f"`{name}`" for name in ("pre-render", "post-render") if name in project)
+        crossref = self.given.get("crossref") or {}
+        names += (f"`{name}`" for name in crossref if name.endswith(("labels", "chapters")))
         is_dated = self.given.get("date") in _OF_THE_CLOCK and not self.date
         return [*names, f"`date: {self.given['date']}`"] if is_dated else names
 

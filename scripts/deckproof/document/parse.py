@@ -26,7 +26,7 @@ _CELL_FENCE = re.compile(r"^([ \t>]*```+)( *\{+[A-Za-z][^\n`]*\})(?=\s*$)")
 _HIDDEN = str.maketrans("{} ", "\ufdd6\ufdd8\ufdd9")
 _SHOWN = str.maketrans("\ufdd6\ufdd8\ufdd9", "{} ")
 _SLIDE_TALLY = "\ufdd5"
-_RULE = "_ _  _   _    _"  # for a `---` that Pandoc would take to open a table or YAML
+_RULE = "_ _  _   _    _"  # for a `---` that Pandoc would take to open a table
 
 
 def _opens(is_checked: bool) -> str:
@@ -45,8 +45,7 @@ def loosened(lines: list[Line], is_checked: bool) -> list[Line]:
 
     texts = ["", *(line.text for line in lines), ""]
     for (text, place), above, below in zip(lines, texts, texts[2:], strict=False):
-        is_rule = text.rstrip() == "---" and not above.strip()
-        if is_rule and below.strip() and not re.match(r"[\w-]+:(\s|$)", below):
+        if text.rstrip() == "---" and below.strip() and not above.strip():
             text = _RULE
         if is_checked and (heading := _SLIDE_HEADING.fullmatch(text)):
             text = heading[1] + heading[2].translate(_AS_TYPED)
@@ -67,12 +66,7 @@ def parse(
 ) -> tuple[list[Node], list[Problem]]:
     problems = []
     dialect = (pandoc.STRICT if is_checked else pandoc.QUARTOS) + extensions
-    try:
-        blocks, warnings = pandoc.read_markdown(tools, source.text, dialect)
-    except Problem as problem:
-        line = re.search(r"line (\d+)", problem.message)
-        place = source.lines[: int(line[1]) if line else 1][-1].place
-        raise Problem(problem.message, place) from None
+    blocks, warnings = pandoc.read_markdown(tools, source.text, dialect)
     for warning in (warning for warning in warnings if warning["type"] in _WARNINGS):
         number = warning.get("openpos", warning)["line"]
         problems.append(Problem(_WARNINGS[warning["type"]], source.lines[:number][-1].place))

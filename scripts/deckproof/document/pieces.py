@@ -113,7 +113,10 @@ def _for_quarto(node: Node, look: Look) -> list[Node]:
         return [Node("RawBlock", detail="html", text=text)]
     if node.kind == "RawInline" and node.text == DECK_TITLE:
         return [Node("Str", text=slot("title"))]
-    if node.kind.startswith("Raw") and node.detail == "tex" and look.is_checked:  # such as `\n`
+    if node.kind == "BlockQuote" and not node.children:  # it held only notes, and Quarto would fail
+        return []
+    is_tex = node.kind.startswith("Raw") and node.detail == "tex"
+    if is_tex and (look.is_checked or "ref{" in node.text):  # such as `\n`; Quarto would drop it
         typed = [Node("Str", text=node.text)]
         return typed if node.kind == "RawInline" else [Node("Para", typed)]
     return [node]

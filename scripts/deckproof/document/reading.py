@@ -62,7 +62,7 @@ class Reading:
         self._faults += keys.misspelt(own, tools.share, "document")
         for key in (key for key in topic.front if self._look.given.get(key, "") != ""):
             topic.front[key] = self._title(str(self._look.given[key]), file.options.places[key])
-        lines = self._filled(texts) if file.is_checked else lines_of(file.body, file.file)
+        lines = self._filled(texts) if file.is_checked else lines_of(texts[file.file], file.file)
         lines = list(shortcodes.with_includes(lines, file, texts))
         lines = list(shortcodes.expanded(lines, file, self._held))
         self._source = Source(loosened(lines, file.is_checked), texts)
@@ -132,7 +132,7 @@ class Reading:
         names = {each.file.removesuffix(".j2").removesuffix(".qmd"): n for n, each in topics}
         for link in (node for node in walk(nodes) if node.kind == "Link"):
             found = re.fullmatch(r"(.*?)\.(?:qmd|qmd\.j2|html)(#.*)?", link.text)
-            if found and (name := names.get(shortcodes.path_of(found[1], self._file))):
+            if found and (name := names.get(self._file.path_of(found[1]))):
                 link.text = f"{name}.html{found[2] or ''}"
 
     def _shown(self) -> tuple[list[Node], str]:

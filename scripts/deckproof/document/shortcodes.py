@@ -4,9 +4,8 @@ the checks see the text. Quarto itself runs the others."""
 import re
 from collections.abc import Iterator
 
-from deckproof.course import addresses
-from deckproof.course.options import looked_up, split_front_matter
-from deckproof.course.seen import Seen
+from deckproof.course.options import looked_up
+from deckproof.course.parts import INCLUDE
 from deckproof.course.topicfiles import TopicFile
 from deckproof.document.tree import Node, walk
 from deckproof.errors import Problem, nearest
@@ -15,35 +14,16 @@ from deckproof.template.placeholders import RESERVED, Mark, Placeholders
 
 DECK_TITLE = "{{< meta title >}}"  # in a checked topic, that of the deck that shows the slide
 _SHORTCODE = re.compile(r"\{\{\{<.*?>\}\}\}|\{\{<\s*([\w-]+)\s*(.*?)\s*>\}\}")
-_INCLUDE = re.compile(r"""([ \t]*)\{\{<\s*include\s+["']?(.+?)["']?\s*>\}\}[ \t]*""")
-DIAGRAM_FILE = re.compile(r"""(?m)^(%%|//)\| *file: *["']?(.+?)["']? *$\n?""")
 _QUARTOS = ("video", "kbd", "lipsum", "placeholder", "version", "brand")
-
-
-def included(text: str, topic: TopicFile, seen: Seen) -> dict[str, str]:
-    """The text of each file that the topic includes, however indirectly."""
-    found, waiting = {}, [text]
-    while waiting:
-        for line in waiting.pop().split("\n"):
-            named = _INCLUDE.fullmatch(line) or DIAGRAM_FILE.match(line)
-            file = named and path_of(named[2], topic)
-            if file and file not in found and not file.startswith("..") and seen.digest(file):
-                found[file] = split_front_matter(seen.text(file))[1]
-                waiting.append(found[file])
-    return found
-
-
-def path_of(name: str, topic: TopicFile) -> str:
-    return addresses.resolved(name, topic.folder, topic.project.folder)
 
 
 def with_includes(
     lines: list[Line], topic: TopicFile, texts: dict[str, str], within: tuple[str, ...] = ()
 ) -> Iterator[Line]:
     for line, is_literal, _ in _with_fences(lines):
-        if is_literal or not (named := _INCLUDE.fullmatch(line.text)):
+        if is_literal or not (named := INCLUDE.fullmatch(line.text)):
             yield line
-        elif (file := path_of(named[2], topic)) not in texts:
+        elif (file := topic.path_of(named[2])) not in texts:
             raise Problem(f"there is no file {file} to include.", line.place)
         elif file in within:
             raise Problem(f"{file} would include itself.", line.place)

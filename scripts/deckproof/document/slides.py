@@ -98,10 +98,18 @@ def split(
         faults += markup.balance(group, source)
         if not look.is_house and any(node.id == "refs" for node in walk(group)):
             heading.classes = [*heading.classes, "smaller", "scrollable"]
+        if not look.is_house and any(map(_is_lost_to_stretching, walk(group))):
+            heading.classes = [*heading.classes, "nostretch"]
         if "hidden" not in (heading.attributes.get(k) for k in ("visibility", "data-visibility")):
             slides.append(Slide(group, look, minutes, topic, labels))
     faults += _unusable_links_and_images(slides)
     return slides
+
+
+def _is_lost_to_stretching(node: Node) -> bool:
+    """As it stretches a slide's one image, Quarto removes the first numbered block on the slide."""
+    is_numbered = node.id.startswith(("tbl-", "lst-", "fig-")) or "tbl-cap" in node.attributes
+    return is_numbered and not any(inner.kind == "Image" for inner in walk([node]))
 
 
 def _grouped(nodes: list[Node], look: Look) -> list[list[Node]]:

@@ -93,14 +93,15 @@ def slips(nodes: list[Node], source: Source, styled: set[str]) -> Iterator[Probl
 
 def lapses(nodes: list[Node], source: Source) -> Iterator[Problem]:
     """What stops even a plain topic: text that is marked as private, and would not be."""
-    shown = "students would see this. Write `::: notes` alone, at the very start of a line."
+    shown = "students would see this. Start a line with `::: notes` or `::: answer` alone."
     yield from matches(nodes, source, [("Str", _LAPSED, shown)])
     for node in walk(nodes):
         if node.kind == "CodeBlock" and not node.classes and re.match(_LAPSED, node.text):
             yield Problem(shown, node.place)
         if PRIVATE & set(node.classes) and node.detail == UNCLOSED:
             yield Problem("this block is never closed. End it with its `:::`.", node.place)
-        if any("data-notes" in part.attributes for part in markup.parts(node)):
+        tags = (part.attributes for part in markup.parts(node))
+        if any("data-notes" in tag or tag.get("data-visibility") == "hidden" for tag in tags):
             yield Problem(_SEEN, node.place)
     yield from _labels_defined_in_private(nodes, source)
 

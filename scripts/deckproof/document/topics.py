@@ -10,7 +10,7 @@ from deckproof.compute.catalog import Cell
 from deckproof.compute.notebook import setup_for
 from deckproof.compute.runner import Runner
 from deckproof.course.paths import MACROS, THEME
-from deckproof.document import keys, numerals, shortcodes, slips
+from deckproof.document import keys, numerals, slips
 from deckproof.document.look import Look
 from deckproof.document.reading import Reading, Shared
 from deckproof.document.topic import Topic
@@ -63,9 +63,9 @@ class TopicReader:
     def _pending(self, name: str, parts: dict[str, str]) -> "_Pending":
         runner, course = self._runner, self._runner.course
         file = course.topics[name]
-        look = Look(course, file, runner.tools)
-        texts = {file.file: file.body} | (parts if file.is_checked else {})
-        texts = shortcodes.included("\n".join(texts.values()), file, course.seen) | texts
+        parts = parts if file.is_checked else {}
+        file.take_in(course.seen, "\n".join(parts.values()))
+        look, texts = Look(course, file, runner.tools), parts | file.texts
         citable = [key for source in look.bibliography for key in self._keys_in(source)]
         css = look.css + (course.seen.text(THEME) if look.is_house else "")
         shared = Shared(self._macros, citable, sorted(slips.styled_in(css)))

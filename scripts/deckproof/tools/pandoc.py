@@ -11,13 +11,10 @@ from deckproof.course.paths import MACROS
 from deckproof.errors import Place, Problem
 from deckproof.tools.install import Tools
 
-# Quarto's Markdown. Macros and captions are dealt with on the tree.
-QUARTOS = "markdown-latex_macros-implicit_figures"
+# Quarto's Markdown. Macros, captions and YAML are dealt with apart.
+QUARTOS = "markdown-latex_macros-implicit_figures-yaml_metadata_block"
 # The same, less whatever would let one slide change another or swallow its text.
-STRICT = (
-    f"{QUARTOS}-auto_identifiers-implicit_header_references-example_lists"
-    "-yaml_metadata_block-pandoc_title_block"
-)
+STRICT = f"{QUARTOS}-auto_identifiers-implicit_header_references-example_lists-pandoc_title_block"
 
 
 def read_markdown(

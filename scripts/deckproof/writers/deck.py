@@ -20,7 +20,7 @@ from deckproof.writers.renderer import Renderer
 def instructor_deck(deck: Deck, draft: Draft, renderer: Renderer) -> bytes:
     page, sections = _Page(deck, deck.instructor_pieces, draft, renderer), []
     for slide, paced in zip(deck.slides, pacing(deck), strict=True):
-        notes = "".join(page.piece(slide, piece, {}) for piece in slide.notes)
+        notes = "".join(page.notes(slide, piece) for piece in slide.for_instructor)
         aside = f'<aside class="notes">{paced.html}{notes}</aside>'
         sections.append(
             page.section(slide, slide.with_answers, f' data-timing="{paced.seconds}"', aside)
@@ -37,7 +37,7 @@ def student_deck(deck: Deck, draft: Draft, renderer: Renderer) -> bytes:
     page, sections = _Page(deck, deck.student_pieces, draft, renderer), []
     for slide, piece in zip(deck.slides, deck.student_pieces, strict=True):
         if piece.blocks:
-            refuse_leaks(renderer.html(piece), slide, slide in deck.released, draft.slides)
+            refuse_leaks(renderer.rendered(piece).html, slide, slide in deck.released, draft.slides)
         sections.append(page.section(slide, piece))
     return page.whole(sections, "")
 
@@ -82,10 +82,14 @@ class _Page:
         attributes += f' data-look="{self._names[slide.look.key]}"' if self._is_mixed else ""
         words = re.sub("</?p>", "", self._dresses[slide.look.key].footer) or self._title
         foot = f"<span>{words}</span><span>{self._numbers[slide]}</span>"
-        return self.piece(slide, piece, {"attributes": attributes, "notes": notes, "foot": foot})
+        added = {"attributes": attributes, "notes": notes, "foot": foot}
+        return self._completed(self._renderer.rendered(piece).html, slide, piece, added)
 
-    def piece(self, slide: Slide, piece: Piece, added: dict[str, str]) -> str:
-        text = _numbered(self._renderer.html(piece), piece.labels)
+    def notes(self, slide: Slide, piece: Piece) -> str:
+        return self._completed(self._renderer.rendered(piece).notes, slide, piece, {})
+
+    def _completed(self, html: str, slide: Slide, piece: Piece, added: dict[str, str]) -> str:
+        text = _numbered(html, piece.labels)
         for target in sorted(piece.links):
             text = _relinked(text, target, self._ids.get((slide.topic, unquote(target))))
         slots = {"title": self._title, "sources": self._sources(slide.look)}

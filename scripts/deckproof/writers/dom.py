@@ -7,11 +7,12 @@ from lxml import html
 from lxml.html import HtmlElement
 
 Element = HtmlElement
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))  # lxml reads them, and then refuses them
 
 
 def parsed(page: bytes) -> Element:
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
-    return html.document_fromstring(page.strip() or b"<p>", parser)
+    return html.document_fromstring(page.translate(None, _CONTROLS).strip() or b"<p>", parser)
 
 
 def select(tree: Element, path: str) -> list[Element]:

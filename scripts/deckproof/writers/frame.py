@@ -17,6 +17,7 @@ from deckproof.document.tree import Node, to_pandoc
 from deckproof.files import MEDIA_TYPES, digest
 from deckproof.writers.assets import asset
 from deckproof.writers.dom import Element, inner, make, outer, select
+from deckproof.writers.rendered import Rendered, answers_in, take_notes
 
 # The menu cannot be worked by keyboard, and the house style has its own way to print.
 _NOT_IN_THE_HOUSE = {"RevealMenu": "reveal-menu", "PdfExport": "pdf-export"}
@@ -40,7 +41,7 @@ class Dress(NamedTuple):
 class Frame(NamedTuple):
     html: str  # with slots for the title, the styles, the slides and further scripts
     dress: Dress
-    title_slide: str
+    title_slide: Rendered
     speaker_script: str
     sources: dict[str, str]  # each entry of the bibliography as HTML, by its key
     files: list[Reference]
@@ -59,8 +60,12 @@ def cut_frame(page: Element, folder: Path, look: Look) -> Frame:
     entries = page.find_class("csl-entry")
     sources = {entry.attrib.pop("id").removeprefix("ref-"): outer(entry) for entry in entries}
     slides = page.find_class("slides")[0]
-    title_slide = "".join(map(_title_slide, select(slides, "./section[@id='title-slide']")))
+    for unseen in [*select(page, "//*/comment()"), *answers_in(page)]:
+        unseen.drop_tree()
+    has_title = "title" in look.options and not look.is_house
+    title_slide = _title_slide(slides, linked) if has_title else Rendered("")
     slides[:], slides.text = [], slot("slides")
+    take_notes(page)
     styles = [linked.style(each) for each in select(page, "//style | //link[@rel='stylesheet']")]
     for needless in select(page, "//link[@href] | //script[starts-with(., 'videojs(')]"):
         needless.drop_tree()
@@ -83,13 +88,18 @@ def cut_frame(page: Element, folder: Path, look: Look) -> Frame:
         _sizes(start.text),
     )
     html = linked.html(f"<!DOCTYPE html>\n{outer(page)}\n")
-    return Frame(html, dress, linked.html(title_slide), speaker, sources, linked.files)
+    return Frame(html, dress, title_slide, speaker, sources, linked.files)
 
 
-def _title_slide(section: Element) -> str:
-    del section.attrib["id"]
+def _title_slide(slides: Element, linked: "_Linked") -> Rendered:
+    """A template of the course's own may give it another id."""
+    section = select(slides, "./section")[0]
+    notes = take_notes(section)
+    for name in ("id", "data-notes"):
+        section.attrib.pop(name, None)
     opened = outer(section).replace("<section", f"<section {slot('attributes')}", 1)
-    return opened.removesuffix("</section>") + f"{slot('notes')}</section>"
+    html = opened.removesuffix("</section>") + f"{slot('notes')}</section>"
+    return Rendered(linked.html(html), linked.html(notes))
 
 
 def _starting(script: str, look: Look) -> str:
@@ -152,8 +162,12 @@ class _Linked:
         return speaker
 
     def _is_needless(self, link: str) -> bool:
-        """A browser plays video itself."""
-        folders = ["videojs", *(_NOT_IN_THE_HOUSE.values() if self._look.is_house else ())]
+        """A browser plays video itself, and a diagram brings its own library."""
+        folders = [
+            "videojs",
+            "quarto-diagram",
+            *(_NOT_IN_THE_HOUSE.values() if self._look.is_house else ()),
+        ]
         return any(f"/{folder}/" in link for folder in folders)
 
     def _css(self, file: Path) -> str:
@@ -189,4 +203,5 @@ def _script(file: Path) -> str:
     text = (
         re.sub(r"path \+ '(img/[\w-]+\.png)", picture, text) if "chalkboard" in str(file) else text
     )
-    return text.replace("</script", r"<\/script").replace("<!--", r"\x3C!--")
+    text = re.sub(r"[\0-\b\v\x0e-\x1f]", lambda control: rf"\x{ord(control[0]):02x}", text)
+    return text.replace("\f", " ").replace("</script", r"<\/script").replace("<!--", r"\x3C!--")

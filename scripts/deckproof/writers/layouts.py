@@ -7,16 +7,15 @@ from deckproof.course.addresses import is_remote
 from deckproof.document.headings import UNTITLED
 from deckproof.document.pieces import slot
 from deckproof.writers.dom import Element, inner, make, outer, select
+from deckproof.writers.rendered import Rendered, take_notes
 
 _NUMBERED_BY_THE_RUN = r"(cb|fn|fnref|video_shortcode_videojs_video)[\d-]+"
 _NUMBERED_ANEW = r"(tabset|annotated-cell|[a-z]+-[0-9a-f]{32})-\d+"
 
 
-def finished(section: Element, name: str, is_house: bool) -> str:
-    """A slide's section, with slots for what its deck adds. Of a slide's notes, just the notes.
-
-    Quarto numbers some ids through its whole run. They are dropped, or numbered anew under `name`.
-    """
+def finished(section: Element, name: str, is_house: bool) -> Rendered:
+    """Quarto numbers some ids through its whole run. They are dropped, or numbered anew under
+    `name`."""
     for junk in select(section, ".//comment() | .//aside/style"):
         junk.drop_tree()
     for anchor in select(section, ".//pre//a[not(@class)]"):  # only there to carry a line's number
@@ -33,11 +32,11 @@ def finished(section: Element, name: str, is_house: bool) -> str:
             step.classes.update(["step", "fragment"] if index else ["step"])
     for block in section.find_class("beside"):
         block.append(make("div", "words", *(child for child in block if child.tag != "figure")))
-    if notes := select(section, "./aside[@class='notes']"):
-        return "".join(f"<div>{inner(note)}</div>" for note in notes)
+    notes = take_notes(section)
     content = _page(section) if is_house else _bare(section)
     attributes = "".join(f' {k}="{escape(v)}"' for k, v in section.items() if k != "id")
-    return f"<section {slot('attributes')}{attributes}>\n{content}{slot('notes')}</section>"
+    html = f"<section {slot('attributes')}{attributes}>\n{content}{slot('notes')}</section>"
+    return Rendered(html, notes)
 
 
 def _renumber(section: Element, name: str) -> None:

@@ -17,6 +17,7 @@ from deckproof.files import digest
 from deckproof.tools import quarto
 from deckproof.writers import dom, layouts
 from deckproof.writers.frame import Frame, cut_frame, sample
+from deckproof.writers.rendered import Rendered, answers_in
 
 _Missing = dict[str, dict[str, Piece]]  # by document, and then by key
 
@@ -39,9 +40,10 @@ class Renderer:
         frame: Frame = self._done[self.frame_key(look)]
         return frame
 
-    def html(self, piece: Piece) -> str:
+    def rendered(self, piece: Piece) -> Rendered:
         """Of a piece that has been through `render`."""
-        return self._done[self._key(piece)] if piece.blocks else self.frame(piece.look).title_slide
+        done: Rendered | None = self._done[self._key(piece)] if piece.blocks else None
+        return done or self.frame(piece.look).title_slide
 
     def render(self, pieces: Iterable[Piece], looks: Iterable[Look] = ()) -> None:
         """The pieces, and the frames of the looks."""
@@ -107,6 +109,11 @@ class Renderer:
             if ids != [f"piece-{index}", f"piece-{index + 1}"]:
                 message = "Quarto did not make one whole slide of this. Look at its HTML tags."
                 raise Problem(message, piece.heading.place)
+            if not piece.private and answers_in(sections[index]):
+                message = (
+                    "an answer in a title, a caption or a filter's output cannot be held back."
+                )
+                raise Problem(f"{message} Write `::: answer` on the slide.", piece.heading.place)
             name = digest(piece.blocks)[:8]
             self._keep(key, layouts.finished(sections[index], name, piece.look.is_house))
 

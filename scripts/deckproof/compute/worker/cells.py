@@ -186,6 +186,7 @@ def _repeatable(kind: str, content: str) -> str:
     if kind == "stderr":
         content = re.sub(r"(?m)^\S*(?:\.py|>):\d+: (?=\w*Warning)", "", content)
     if kind in ("stdout", "stderr", "text/plain", "result", "error"):
+        content = content.replace("\r\n", "\n")
         return re.sub(r"(?m) at 0x[0-9a-f]+(?=>)|\x1b\[[\d;]*\w|^.*\r(?!\n)", "", content)
     return content
 

@@ -34,7 +34,8 @@ _UNSEEN = {
 
 class Watcher:
     def __init__(self, root: Path, log: Path) -> None:
-        self._root, self._log = root, os.open(log, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+        self._root, self._log = root, log
+        log.touch()
         self._noted: set[tuple[Input, bool]] = set()
         self._made: set[Path] = set()  # what the task itself wrote is no input
         self._thread = threading.local()
@@ -61,7 +62,9 @@ class Watcher:
             self._noted.add((used, named))
             with self.paused():
                 now = known_state or state(used, self._root)
-            os.write(self._log, json.dumps([*used, now, named]).encode() + b"\n")
+                # Opened anew each time, since a child may close all that it inherits.
+                with open(self._log, "ab", buffering=0) as log:
+                    log.write(json.dumps([*used, now, named]).encode() + b"\n")
 
     def path(self, kind: str, given: Any, named: bool = True) -> None:
         if not isinstance(given, str | bytes | os.PathLike):
