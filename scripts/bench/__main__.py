@@ -91,6 +91,23 @@ def builds(ours: Path, peer: Path, bare: Path, quarto: str) -> Iterator[Row]:
     yield "`make` with nothing changed", mine, "a bare render", least, "0.2"
 
 
+def plain_decks(folder: Path, quarto: str) -> Iterator[Row]:
+    ours, theirs = folder / "brought", courses.plain_decks(folder / "unbrought")
+    courses.plain_decks(ours / "deck/topics")
+    (ours / "deck/course.yml").touch()
+    build, first = [sys.executable, "-P", "-m", "deckproof", "build"], "lecture-1.qmd"
+    from_cold = after(partial(shutil.rmtree, ours / "build", True), build, ours)
+    mine, other = in_turn(RUNS, from_cold, partial(timed, [quarto, "render"], theirs))
+    yield "Eight plain decks from cold", mine, "`quarto render`", other, "0.5"
+    timed([quarto, "render", first], theirs)  # starts the kernel that it keeps
+    mine, other = in_turn(
+        RUNS,
+        after(partial(reword, ours / "deck/topics" / first), build, ours),
+        after(partial(reword, theirs / first), [quarto, "render", first], theirs),
+    )
+    yield "The same after a one-word edit", mine, "`quarto render` of that deck", other, "0.25"
+
+
 def previews(ours: Path, peer: Path, quarto: str) -> Iterator[Row]:
     def save_to_screen(page: Page, file: Path) -> Cost:
         time.sleep(1)
@@ -186,6 +203,7 @@ def main() -> None:
             "| Case | deckproof | Against | Time ratio | Target, at most |\n|---|---|---|--:|--:|"
         )
         report(builds(ours, peer, bare, quarto))
+        report(plain_decks(folder, quarto))
         report(previews(ours, peer, quarto))
         report(whole_course(ours))
         report(scaling(folder))

@@ -48,3 +48,23 @@ def more_rows(folder: Path, times: int) -> Path:
     (folder / "data/calls.csv").write_bytes(header + b"\n" + rows * times)
     (folder / DATASETS).write_text("bank: {file: calls.csv}\n")
     return folder
+
+
+def plain_decks(folder: Path) -> Path:
+    """A Quarto project of eight decks. Each has twenty slides with notes, and five plots."""
+    folder.mkdir(parents=True)
+    (folder / "_quarto.yml").write_text("format: revealjs\nexecute: {echo: true}\n")
+    for deck in range(1, 9):
+        parts = [
+            f"---\ntitle: Lecture {deck}\n---",
+            "## Start",
+            "We parted training sets,\\\nonce.",
+        ]
+        for slide in range(1, 20):
+            parts += [f"## Point {deck}.{slide}", f"- With $k = {slide}$\n- In lecture {deck}"]
+            if slide % 4 == 1:
+                code = f"import matplotlib.pyplot as plt\nplt.plot([{deck}, {slide}, 2]);"
+                parts.append(f"```{{python}}\n{code}\n```")
+            parts.append(f"::: notes\nSay more of point {deck}.{slide}.\n:::")
+        (folder / f"lecture-{deck}.qmd").write_text("\n\n".join(parts) + "\n")
+    return folder

@@ -50,6 +50,7 @@ class Catalog:
     def __init__(self, course: Course, cache: Cache) -> None:
         self.modules: dict[str, Module] = {}
         self.tasks: dict[str, Task] = {}
+        self._digests: dict[str, str] = {}
         self._datasets = course.datasets
         self._optional: set[tuple[str, str]] = set()  # the arguments that have defaults
         for path in files_under(course.root / PACKAGE):
@@ -141,7 +142,10 @@ class Catalog:
         return found
 
     def code_digest(self, task: Task) -> str:
-        return digest({name: module.source for name, module in self.code(task).items()})
+        if task.module not in self._digests:
+            sources = {name: module.source for name, module in self.code(task).items()}
+            self._digests[task.module] = digest(sources)
+        return self._digests[task.module]
 
 
 def _outline(file: str, source: str) -> tuple[list[str], list[Any]]:

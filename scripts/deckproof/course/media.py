@@ -20,7 +20,7 @@ from deckproof.errors import Place, Problem
 from deckproof.files import MAX_MEDIA_BYTES, MEDIA_TYPES, check_size, digest
 
 TOKEN = re.compile(r"deckproof-file-[0-9a-f]{16}\.[a-z0-9]+")
-_IMAGE = re.compile(rf'(?P<link><a [^<>]*>)?<img\b[^<>]*? src="(?P<token>{TOKEN.pattern})"[^<>]*>')
+_IMAGE = re.compile(rf'<(?P<link>a [^<>]*><)?img\b[^<>]*? src="(?P<token>{TOKEN.pattern})"[^<>]*>')
 _NOTHING = "data:,"
 
 
@@ -107,7 +107,7 @@ class Media:
             words = alt[1] if alt else escape(Path(address.partition("?")[0]).name)
             if addresses.is_remote(address) and not image["link"]:
                 return f'<a class="absent" href="{escape(address)}">{words}</a>'
-            return f'{image["link"] or ""}<span class="absent">{words}</span>'
+            return f'<{image["link"] or ""}span class="absent">{words}</span>'
 
         def uri(token: re.Match[str]) -> str:
             address = self._references[token[0]].address
