@@ -241,3 +241,41 @@ def test_a_numbered_table_outlasts_the_image_beside_it(plain):
     plain.write("deck/topics/a.qmd", f"## A\n\n{table}\n\n![Pic](s.svg){{#fig-a}}")
     plain.build()
     assert "Table 1: Cap A Cell Figure 1: Pic" in words(plain.slides("a")["a"])
+
+
+def test_parts_and_stubs_and_what_an_option_may_say(plain, monkeypatch):
+    monkeypatch.setenv("OWN", "SECRET")
+    files = {
+        "_variables.yaml": "room: Hall A",
+        "_parked/exam.qmd.j2": "## SECRET",
+        "solution.qmd": "SECRET",
+        "stub.qmd": "---\ntitle: To come\n---\n",
+        "a.qmd": '---\nfooter: "{{< env OWN >}}"\nmargin: .1\n---\n\n'
+        '::: {data-notes="SECRET"}\n## {{< var room >}}\n\n'
+        '[A]{.fragment data-notes="SECRET"}\n:::\n\n'
+        "::: answer\n{{< include solution.qmd >}}\n:::\n",
+        "b.qmd.j2": "---\ntitle: \"<< 'b' | upper >><# SECRET #>\"\ntheme: simple\n---\n\n## B\n",
+    }
+    for name, text in files.items():
+        plain.write(f"deck/topics/{name}", text)
+    plain.build()
+    assert list(topics(plain)) == ["a", "b", "stub"]
+    for name, content in plain.shipped().items():
+        assert b"SECRET" not in content or not name.startswith("build/student")
+    plain.edit("deck/topics/_variables.yaml", "Hall A", "Hall 75%")
+    plain.build()
+    assert list(plain.slides("a")) == ["hall-75"]
+    plain.edit("deck/topics/b.qmd.j2", "<# SECRET #>", " {{< var room >}}")
+    assert "the number 75% is typed" in plain.refusal()
+
+
+def test_a_recap_finds_its_picture_from_another_folder(plain):
+    meetings = "- {name: mon, minutes: 9, through: a}\n- {name: wed, minutes: 9, through: b}"
+    plain.write(SETTINGS, f"meetings:\n{meetings}")
+    plain.write("deck/topics/one/a.qmd", "## A\n\n::: takeaway\nSee ![It](<a b.svg>).\n:::\n")
+    plain.write("deck/topics/two/b.qmd", "## B\n")
+    for folder in ("one", "two"):
+        plain.write(f"deck/topics/{folder}/a b.svg", f'<svg id="{folder}"/>')
+    plain.build()
+    shown = [plain.slides("wed")[name].find(".//img").get("src") for name in ("recap", "a")]
+    assert shown[0] == shown[1]

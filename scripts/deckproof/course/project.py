@@ -50,7 +50,7 @@ class Project:
     def renders(self, file: str) -> bool:
         lists = (as_list(looked_up(each.value, "project.render")) for each in self._settings)
         patterns = [str(pattern) for patterns in lists for pattern in patterns]
-        name = posixpath.relpath(file, self.folder)
+        name = posixpath.relpath(file.removesuffix(".j2"), self.folder)
 
         def matches(pattern: str) -> bool:
             pattern = posixpath.normpath(pattern.replace("**/", "*")).strip("/")
@@ -70,15 +70,16 @@ class Project:
     def implied_files(self) -> list[str]:
         """Those that Quarto may read though no option names them."""
         root = self._seen.root
-        top = self.folder if self.folder != "." else "deck"
-        paths = [*files_under(root / top), *files_under(root / self.folder / "_extensions")]
-        found = {
-            p
-            for p in paths
-            if p.suffix in (".scss", ".lua") or "_extensions" in p.relative_to(root).parts
-        }
-        names = [self._path(self.folder, name) for name in ("_brand.yml", "_variables.yml")]
-        return [*names, *sorted(path.relative_to(root).as_posix() for path in found)]
+        own = files_under(root / (self.folder if self.folder != "." else "deck"))
+        paths = [
+            path
+            for path in own
+            if path.suffix == ".lua" or "_extensions" in path.parts[len(root.parts) :]
+        ]
+        paths += files_under(root / self.folder / "_extensions")
+        paths += (path for path in files_under(root / "deck") if path.suffix == ".scss")
+        brands = [self._path(self.folder, name) for name in ("_brand.yml", "_brand.yaml")]
+        return [*brands, *sorted({path.relative_to(root).as_posix() for path in paths})]
 
     def _profiles(self) -> list[str]:
         """Quarto's, unless the project keeps its slides in another."""

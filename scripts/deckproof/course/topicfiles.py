@@ -31,12 +31,31 @@ class TopicFile:
             self.options.add(layer)
         self.texts: dict[str, str] = {}  # its own and those that it includes, less their YAML
         self._read(seen, file)
-        if self.is_deck:
-            self.take_in(seen, seen.text(file))
+        self.take_in(seen, seen.text(file))
         name = re.sub(r"-?revealjs.*", "", self.format)
         for extension in project.implied_files if name else ():
             if re.search(rf"_extensions/(.*/)?{re.escape(name)}/_extension.ya?ml$", extension):
                 self.options.add_defaults(yamlfile.load_any(seen.text(extension), extension))
+        self.options.values = self._with_values(self.options.values)
+
+    def value(self, store: str | None, name: str) -> str | None:
+        """What the shortcode `meta`, `var` or `env` stands for."""
+        project = self.project
+        stores = {"meta": self.options.values, "var": project.variables, "env": project.environment}
+        value = looked_up(stores.get(store or ""), name.strip("\"'"))
+        return None if isinstance(value, dict | list | None) else " ".join(str(value).splitlines())
+
+    def _with_values(self, option: Any) -> Any:
+        """Left to Quarto, `env` would read the real environment, and `var` escape the checks."""
+        if isinstance(option, dict):
+            return {key: self._with_values(part) for key, part in option.items()}
+        if isinstance(option, list):
+            return [self._with_values(part) for part in option]
+        shortcode = r"\{\{<\s*(meta|var|env)\s+(.*?)\s*>\}\}"
+        is_text = isinstance(option, str)
+        return (
+            re.sub(shortcode, lambda m: self.value(m[1], m[2]) or "", option) if is_text else option
+        )
 
     def _read(self, seen: Seen, file: str) -> None:
         blocks, self.texts[file] = list[str](), seen.text(file)
@@ -65,24 +84,24 @@ class TopicFile:
         """A folder of lectures may hold a site's pages as well."""
         if self.options.values.get("draft") is True:
             return False
-        if self.is_checked:
-            return True
         is_site = looked_up(self.options.values, "project.type") in ("website", "book")
-        is_page = not self.format and (self.options.formats or is_site)
+        is_page = not (self.format or self.is_checked) and (self.options.formats or is_site)
         return not is_page and self.project.renders(self.file)
 
 
 def find_topics(seen: Seen, settings: yamlfile.Document[Any]) -> list[TopicFile]:
-    """Also those that turn out to be no decks. As in Quarto, `_` starts the name of a part."""
+    """Also those that turn out to be no decks. What another includes is only a part, and so,
+    as in Quarto, is what starts with `_`."""
     found, projects = [], dict[str, Project]()
     for path in files_under(seen.root / TOPICS):
         file = path.relative_to(seen.root).as_posix()
-        is_part = "/_" in file or path.name == "README.qmd"
-        if file.endswith(CHECKED) or (file.endswith(PLAIN) and not is_part):
+        is_part = "/_" in posixpath.dirname(file) or re.fullmatch(r"(_.*|README)\.qmd", path.name)
+        if file.endswith((CHECKED, PLAIN)) and not is_part:
             if (folder := project_folder(seen, file)) not in projects:
                 projects[folder] = Project(seen, folder)
             found.append(TopicFile(seen, file, projects[folder], settings))
-    return found
+    parts = {file for topic in found for file in topic.texts if file != topic.file}
+    return [topic for topic in found if topic.file not in parts]
 
 
 def named(topics: list[TopicFile]) -> dict[str, TopicFile]:

@@ -73,7 +73,7 @@ def _typed(node: yaml.ScalarNode) -> Any:
     text = node.value
     if not node.style and text.lower() in ("true", "false"):
         return text.lower() == "true"
-    if not node.style and re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", text):
+    if not node.style and re.fullmatch(r"-?(0|[1-9]\d*|\d*\.\d+)", text):
         return float(text) if "." in text else int(text)
     return text
 

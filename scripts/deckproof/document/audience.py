@@ -25,16 +25,20 @@ def with_private_sections(nodes: list[Node]) -> list[Node]:
     return done
 
 
-def with_heading_made_public(node: Node) -> list[Node]:
-    """Reveal takes notes from a heading's attribute, and Pandoc makes an id of all its words."""
-    if node.kind != "Header":
-        return [node]
-    if any(PRIVATE & set(inner.classes) for inner in walk(node.children)):
-        node.id = ""
+def with_notes_as_nodes(node: Node) -> list[Node]:
+    """Reveal also takes notes from an attribute."""
     given = node.attributes
     node.attributes = {k: v for k, v in given.items() if k not in ("notes", "data-notes")}
-    texts = (Node("Str", text=given[key]) for key in given if key not in node.attributes)
+    texts = [Node("Str", text=given[key]) for key in given if key not in node.attributes]
+    if node.kind in INLINE:
+        return [node, *(Node("Span", [text], classes=["notes"]) for text in texts)]
     return [node, *(Node("Div", [Node("Para", [text])], classes=["notes"]) for text in texts)]
+
+
+def without_telling_id(node: Node) -> list[Node]:
+    """Pandoc makes a heading's id of all its words, the private ones too."""
+    tells = node.kind == "Header" and any(PRIVATE & set(n.classes) for n in walk(node.children))
+    return [replace(node, id="") if tells else node]
 
 
 def for_students(nodes: list[Node]) -> list[Node]:

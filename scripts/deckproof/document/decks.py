@@ -1,19 +1,23 @@
 """Cut the decks: a topic whole, or a meeting with its opening."""
 
+import posixpath
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
+from urllib.parse import quote
 
+from deckproof.course import addresses
 from deckproof.course.folder import Course
-from deckproof.course.paths import SETTINGS
+from deckproof.course.paths import PLOTS, SETTINGS
 from deckproof.document import audience
 from deckproof.document.headings import rank
 from deckproof.document.look import Look
 from deckproof.document.meetings import Plan
-from deckproof.document.pieces import Piece
+from deckproof.document.pieces import Piece, readdressed
 from deckproof.document.slides import Slide
 from deckproof.document.topic import Topic
-from deckproof.document.tree import Node, marks
+from deckproof.document.tree import Node, changed
 from deckproof.errors import Place, Problem
 from deckproof.files import MAX_SLIDES
 
@@ -53,7 +57,8 @@ def unique_ids(slides: list[Slide]) -> dict[Slide, str]:
 def topic_deck(course: Course, topic: Topic) -> Deck:
     look, given = topic.look, topic.look.given
     opening = []
-    if look.is_house or marks(topic.titles, "number") or marks(topic.titles, "literal"):
+    is_filled = look.is_checked and any(re.search("<[<%#]", str(given.get(k))) for k in topic.front)
+    if look.is_house or is_filled or not (topic.slides or "title" in look.options):
         date = look.date or course.settings.date
         opening.append(
             _title_slide(course, look, topic.front["title"], topic.front["subtitle"], date)
@@ -73,7 +78,7 @@ def meeting_deck(course: Course, plan: Plan) -> Deck:
     look = (plan.slides[0] if plan.slides else plan.repeated or plan.covered[0]).look
     slides = [_title_slide(course, look, _text(plan.title), _text(subtitle), date)]
     if plan.recap:
-        items = [Node("Div", takeaway.children, classes=["recalled"]) for takeaway in plan.recap]
+        items = [_recalled(takeaway, slide.look, look) for slide, takeaway in plan.recap]
         slides.append(_made_slide("recap", look, _text(look.words["deckproof-recap"]), items))
     if plan.repeated:
         slides.append(plan.repeated)
@@ -83,6 +88,21 @@ def meeting_deck(course: Course, plan: Plan) -> Deck:
         raise Problem(message, Place(SETTINGS))
     released = plan.covered if meeting.name in settings.release_answers else []
     return Deck(meeting.name, plan.title, slides, released, plan)
+
+
+def _recalled(takeaway: Node, source: Look, look: Look) -> Node:
+    """For a slide whose topic may lie in another folder, and have other sources."""
+
+    def moved(address: str, _: bool) -> str:
+        path = addresses.resolved(address, source.folder, source.project)
+        stays = addresses.is_remote(path) or path.startswith(f"{PLOTS}/")
+        return path if stays else quote(posixpath.relpath(path, look.folder))
+
+    def change(node: Node) -> list[Node]:
+        is_lost = node.kind == "Cite" and source.citation_key != look.citation_key
+        return [] if is_lost else [readdressed(node, moved)]
+
+    return Node("Div", changed(takeaway.children, change), classes=["recalled"])
 
 
 def _title_slide(

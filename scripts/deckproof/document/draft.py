@@ -71,7 +71,7 @@ def make_draft(
         draft.typed_numbers += reader.typed_numbers
         problems = [problem for topic in topics for problem in topic.problems]
         problems += _find_media(draft)
-        if has_meetings and all(topic.slides for topic in topics):
+        if has_meetings and all(topic.slides or not topic.problems for topic in topics):
             with noting(problems):
                 draft.plans = plan_meetings(course, topics)
         stop_on(problems if allow_typed else draft.typed_numbers + problems)

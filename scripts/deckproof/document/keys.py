@@ -19,7 +19,10 @@ _CHOICES: dict[str, tuple[object, ...]] = {
     "slide-level": tuple(range(7)),
 }
 _KINDS: dict[str, tuple[Any, str]] = {
-    **dict.fromkeys(["fig-width", "fig-height", "fig-dpi", "toc-depth"], (int | float, "a number")),
+    **dict.fromkeys(
+        ["fig-width", "fig-height", "fig-dpi", "toc-depth", "number-depth"],
+        (int | float, "a number"),
+    ),
     **dict.fromkeys(["title", "subtitle", "label"], (str | int | float, "text")),
     **dict.fromkeys(
         ["title-slide-attributes", "project", "crossref"], (dict, "`key: value` lines")
@@ -30,7 +33,7 @@ _KINDS: dict[str, tuple[Any, str]] = {
 
 def unusable(values: dict[str, Any], places: dict[str, Place]) -> Iterator[Problem]:
     for key, value in values.items():
-        if re.search(r"\]\{[^{}]*\.(notes|answer)\b", str(value)):
+        if re.search(r"""(\]\{[^{}]*\.|<[^<>]*class=[^<>=]*\b)(notes|answer)\b""", str(value)):
             yield Problem(f"`{key}` cannot hold private text. Put it on a slide.", places[key])
         if key in _CHOICES and value not in _CHOICES[key]:
             choices = ", ".join(str(choice).lower() for choice in _CHOICES[key])

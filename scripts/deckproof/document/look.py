@@ -11,7 +11,7 @@ from deckproof.course.options import as_list
 from deckproof.course.paths import SOURCES
 from deckproof.course.topicfiles import TopicFile
 from deckproof.errors import Place
-from deckproof.files import digest
+from deckproof.files import MEDIA_TYPES, digest
 from deckproof.tools.install import Tools
 
 HOUSE = "deckproof"  # as a theme
@@ -69,7 +69,7 @@ class Look:
         styles = {f: course.seen.text(f) for f in files if f.endswith((".css", ".scss"))}
         self.css = "\n".join(styles.values())
         files += (name for file, css in styles.items() for name in self._loaded_by(file, css))
-        self._code = [file for file in files if file.endswith(".lua")]
+        self._code = [file for file in files if file.endswith((".lua", ".py"))]
         self._code += [name for file in self._code for name in self._named_in(file, course)]
         files += self._code
         self.files = {file: course.seen.digest(file) for file in files}
@@ -124,8 +124,9 @@ class Look:
         """Of what bears on a slide's own HTML, so that a new theme renders no slide again."""
         left_out = () if self._code else _OF_THE_FRAME  # a filter may read any option
         options = {k: v for k, v in self.options.items() if k not in left_out}
-        code = {f: was for f, was in self.files.items() if f in self._code or f.endswith(".yml")}
-        code = {file: was for file, was in code.items() if was}
+        of_the_frame = (*MEDIA_TYPES, ".scss", ".csl", *self.bibliography)
+        files = (file for file, was in self.files.items() if was)
+        code = {f: self.files[f] for f in files if f in self._code or not f.endswith(of_the_frame)}
         return digest(self.format, self.is_house, options, code)
 
     @cached_property

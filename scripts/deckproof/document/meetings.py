@@ -37,7 +37,7 @@ class Plan:
     title: str
     topics: list[str]  # their titles
     opening: Minutes
-    recap: list[Node]
+    recap: list[tuple[Slide, Node]]
     repeated: Slide | None
     planned: list[Slide]
     runway: list[Slide]
@@ -161,11 +161,11 @@ def _is_named(slide: Slide, name: str | None) -> bool:
     return name in (slide.id, f"{slide.topic}/{slide.id}")
 
 
-def _recap(covered: list[Slide]) -> list[Node]:
+def _recap(covered: list[Slide]) -> list[tuple[Slide, Node]]:
     """The latest takeaways, in their order. Those marked `.recap` get the places first."""
-    takeaways = [takeaway for slide in covered for takeaway in slide.takeaways]
-    chosen = sorted(takeaways, key=lambda takeaway: "recap" in takeaway.classes)[-RECAP_ITEMS:]
-    return [takeaway for takeaway in takeaways if takeaway in chosen]
+    takeaways = [(slide, takeaway) for slide in covered for takeaway in slide.takeaways]
+    chosen = sorted(takeaways, key=lambda each: "recap" in each[1].classes)[-RECAP_ITEMS:]
+    return [each for each in takeaways if each in chosen]
 
 
 def _stops(

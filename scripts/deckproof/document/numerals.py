@@ -78,7 +78,10 @@ _MATH = re.compile(
         ]
     )
 )
-_READ_OUT = ("alt", "fig-alt", "title", "fig-cap", "block", "aria-label", "value")
+_READ_OUT = (
+    *("alt", "fig-alt", "title", "fig-cap", "lst-cap", "tbl-cap", "code-summary", "name"),
+    *("block", "aria-label", "value"),
+)
 _EXEMPT_IN = {
     "Superscript": re.compile(r"[-−]?\d+|\d[-−+]"),
     "Subscript": re.compile(r"\d+"),

@@ -45,8 +45,12 @@ class Piece:
         cls, heading: Node, nodes: list[Node], look: Look, labels: dict[str, str], private: bool
     ) -> "Piece":
         every, files = list(walk(nodes)), list[Reference]()
-        with_tokens = changed(nodes, lambda node: [_with_tokens(node, look, files)])
-        blocks = json.dumps(to_pandoc(changed(with_tokens, lambda node: _for_quarto(node, look))))
+
+        def with_tokens(node: Node) -> list[Node]:
+            return [readdressed(node, tokens_for(files, node.place, look.folder, look.project))]
+
+        tokened = changed(nodes, with_tokens)
+        blocks = json.dumps(to_pandoc(changed(tokened, lambda node: _for_quarto(node, look))))
         formulas = {_name(node): node.typeset.html for node in every if node.kind == "Math"}
         own = {node.id: labels[node.id] for node in every if node.id in labels}
         return cls(
@@ -78,9 +82,8 @@ def _name(math: Node) -> str:
     return digest(math.text, is_displayed(math))[:16]
 
 
-def _with_tokens(node: Node, look: Look, files: list[Reference]) -> Node:
-    """In place of the address of each file that the node loads."""
-    change = tokens_for(files, node.place, look.folder, look.project)
+def readdressed(node: Node, change: addresses.Change) -> Node:
+    """With a new address for each file that the node loads."""
     if node.kind == "Image" and node.text:
         name = node.text if "." in node.text or ":" in node.text else f"{node.text}.png"
         node.text = addresses.of_one(name, bool(_PLAYED.search(name)), change)

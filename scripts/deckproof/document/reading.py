@@ -105,6 +105,7 @@ class Reading:
         nodes = CellBlocks(self.cells, self._prose, topic.files).put_in(nodes)
         nodes = changed(nodes, lambda node: diagrams.for_quarto(node, look, tools, topic.files))
         nodes = with_slide_headings(nodes, look)  # a cell may have printed some
+        nodes = changed(nodes, audience.with_notes_as_nodes)
         self._link_to_decks(nodes)
         numbering = Numbering(nodes, look, self._faults)
         nodes = numbering.with_references(nodes)
@@ -119,7 +120,7 @@ class Reading:
             )
         if not topic.slides and not topic.problems:
             message = "this topic has no slides. Start one with `## Title`."
-            topic.problems.append(Problem(message, Place(self._file.file)))
+            self._faults.append(Problem(message, Place(self._file.file)))
         topic.note_what_slides_share()
         if look.is_checked:
             topic.typed_numbers += (numerals.refusal(each, source) for each in typed)
@@ -143,11 +144,9 @@ class Reading:
             macros.append(definition)
             if self._look.is_checked:
                 self._topic.typed_numbers += numerals.typed_in_macros(definition, place)
-        if self._look.is_checked:
-            nodes = changed(nodes, markup.unless_blank)
-        else:
-            nodes = changed(nodes, audience.with_heading_made_public)
-        nodes = with_conditions_settled(markup.with_private_tags_as_nodes(nodes), self._file)
+        nodes = markup.with_private_tags_as_nodes(nodes)
+        tidied = markup.unless_blank if self._look.is_checked else audience.without_telling_id
+        nodes = with_conditions_settled(changed(nodes, tidied), self._file)
         self._topic.problems += [] if self._look.is_checked else slips.lapses(nodes, self._source)
         return with_slide_headings(with_equation_labels(nodes), self._look), "\n".join(macros)
 

@@ -4,7 +4,6 @@ the checks see the text. Quarto itself runs the others."""
 import re
 from collections.abc import Iterator
 
-from deckproof.course.options import looked_up
 from deckproof.course.parts import INCLUDE
 from deckproof.course.topicfiles import TopicFile
 from deckproof.document.tree import Node, walk
@@ -35,19 +34,14 @@ def with_includes(
 
 
 def expanded(lines: list[Line], topic: TopicFile, held: Placeholders) -> Iterator[Line]:
-    stores = {
-        "meta": topic.options.values,
-        "var": topic.project.variables,
-        "env": topic.project.environment,
-    }
     for line, is_literal, is_code in _with_fences(lines):
 
         def replaced(found: re.Match[str], is_code: bool = is_code) -> str:
             name, argument = found[1], (found[2] or "").strip("\"'")
             if topic.is_checked and (name, argument) == ("meta", "title") and not is_code:
                 return held.hold(Mark("shortcode", DECK_TITLE))
-            if not isinstance(value := looked_up(stores.get(name), argument), dict | list | None):
-                return " ".join(str(value).splitlines())
+            if (value := topic.value(name, argument)) is not None:
+                return value
             if is_code:
                 return found[0] if name else found[0][1:-1]
             return held.hold(Mark("shortcode", found[0], name or ""))
