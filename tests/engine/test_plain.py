@@ -37,12 +37,13 @@ def test_which_files_are_topics_and_what_they_are_called(plain):
         "unfinished.qmd": "---\ndraft: true\n---",
         "site/_quarto.yml": "project: {type: website, render: ['*.qmd', '!old/']}\nformat: html",
         "site/about.qmd": "",
+        "site/old/checked.qmd.j2": "",
         "site/v1.2.qmd": "---\nformat: {html: default, clean-revealjs: default}\n---",
         "site/old/talk.qmd": "---\nformat: revealjs\n---",
     }
     for name, text in files.items():
         plain.write(f"deck/topics/{name}", text)
-    assert list(topics(plain)) == ["a-slides", "b-slides", "c", "v1-2"]
+    assert list(topics(plain)) == ["a-slides", "b-slides", "c", "checked", "v1-2"]
     plain.write("deck/topics/a/slides.qmd.j2", "")
     with pytest.raises(Problem, match="would both be called `a-slides`"):
         topics(plain)

@@ -27,7 +27,8 @@ class TopicFile:
         for_all = settings.value.get("format", {})
         self.options.add_keys(settings, ("format",), for_all.get("revealjs", for_all))
         self.options.values.pop("revealjs", None)
-        for layer in project.layers(self.folder):
+        # As in Quarto, a file that is not on its project's list takes none of its options.
+        for layer in project.layers(self.folder) if project.renders(file) else ():
             self.options.add(layer)
         self.texts: dict[str, str] = {}  # its own and those that it includes, less their YAML
         self._read(seen, file)
@@ -85,8 +86,8 @@ class TopicFile:
         if self.options.values.get("draft") is True:
             return False
         is_site = looked_up(self.options.values, "project.type") in ("website", "book")
-        is_page = not (self.format or self.is_checked) and (self.options.formats or is_site)
-        return not is_page and self.project.renders(self.file)
+        is_page = not self.format and (self.options.formats or is_site)
+        return self.is_checked or (not is_page and self.project.renders(self.file))
 
 
 def find_topics(seen: Seen, settings: yamlfile.Document[Any]) -> list[TopicFile]:
