@@ -12,6 +12,7 @@ from hashlib import sha256
 from html import escape
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from deckproof.course import addresses, remote
 from deckproof.course.paths import PLOTS
@@ -104,7 +105,7 @@ class Media:
             if address in self.drawn or address in self._files:
                 return image[0]
             alt = re.search(r' alt="([^"]+)"', image[0])
-            words = alt[1] if alt else escape(Path(address.partition("?")[0]).name)
+            words = alt[1] if alt else escape(unquote(Path(address.partition("?")[0]).name))
             if addresses.is_remote(address) and not image["link"]:
                 return f'<a class="absent" href="{escape(address)}">{words}</a>'
             return f'<{image["link"] or ""}span class="absent">{words}</span>'

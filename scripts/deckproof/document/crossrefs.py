@@ -51,7 +51,8 @@ class Numbering:
 
     def _number(self, nodes: list[Node], parent: str) -> None:
         for node in nodes:
-            kind = self._kind(node.id) if node.kind != "Header" else ""
+            is_numbered = node.kind != "Header" and "panel-tabset" not in node.classes
+            kind = self._kind(node.id) if is_numbered else ""
             if kind and node.id in self.numbers:
                 self._problems.append(Problem(f"the label `{node.id}` is used twice.", node.place))
             if kind and kind == self._kind(parent):
