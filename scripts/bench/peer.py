@@ -26,7 +26,8 @@ from IPython.display import Markdown
 from deckproof.compute.worker import drawing
 from deckproof.tools.install import find_tools
 
-drawing.set_style(Path("figures/style.mplstyle").read_text(), find_tools(print).plot_fonts)
+style = Path("figures/style.mplstyle").read_text()
+drawing.set_style(style, find_tools(print).plot_fonts, None)
 
 def draw(plot, *results):
     for index, svg in enumerate(drawing.svg_frames(plot(*results))):
