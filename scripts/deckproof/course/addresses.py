@@ -1,12 +1,11 @@
 """Find and replace the addresses of what HTML and CSS load."""
 
-import posixpath
 import re
 from collections.abc import Callable
 from html import escape, unescape
 from urllib.parse import unquote, urljoin
 
-from deckproof.course.paths import PLOTS
+from deckproof.course.paths import PLOTS, joined
 
 # Takes an address, and whether it is played or framed, as against shown or run. Gives the new one.
 Change = Callable[[str, bool], str]
@@ -35,7 +34,7 @@ def resolved(address: str, folder: str, project: str) -> str:
         return urljoin(f"{folder}/" if is_remote(folder) else "https:", address)
     path = unquote(re.split("[?#]", address)[0])
     base = "" if path.startswith(f"{PLOTS}/") else project if path.startswith("/") else folder
-    return posixpath.normpath(posixpath.join(base, path.lstrip("/")))
+    return joined(base, path.lstrip("/"))
 
 
 def of_one(address: str, is_played: bool, change: Change) -> str:

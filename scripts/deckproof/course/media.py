@@ -126,11 +126,12 @@ class Media:
 
     def _fetch(self, reference: Reference) -> None:
         url, root = reference.address, self._seen.root
+        if remote.kept(root, url):
+            return
         try:
-            if not remote.kept(root, url) and not self._may_fetch(url):
+            if not self._may_fetch(url):
                 raise Problem("no build has fetched it")
-            if not remote.kept(root, url):
-                remote.fetch(root, url)
+            remote.fetch(root, url)
         except Problem as problem:
             self.unfetched[url] = Problem(problem.message, reference.place)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from deckproof.course import yamlfile
+from deckproof.course.paths import joined
 from deckproof.course.seen import Seen
 from deckproof.errors import Place
 
@@ -56,7 +57,7 @@ class Options:
 
     def _found(self, name: str, origin: str) -> str:
         base = self.project if name.startswith("/") else posixpath.dirname(origin)
-        return posixpath.normpath(posixpath.join(base, name.lstrip("/")))
+        return joined(base, name.lstrip("/"))
 
     def _moved(self, value: Any, origin: str) -> Any:
         """As in Quarto, whatever names a file is a path."""

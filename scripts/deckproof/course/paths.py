@@ -1,5 +1,6 @@
 """Where a course keeps things and where a build puts them, relative to the course."""
 
+import posixpath
 from typing import NamedTuple
 
 SETTINGS = "deck/course.yml"
@@ -17,6 +18,10 @@ FRONT = "build/index.html"
 STUDENT_INDEX = "build/student/index.html"
 REVIEW = "build/review/index.html"
 NUMBERS = "build/numbers.json"
+
+
+def joined(folder: str, name: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, name))
 
 
 class DeckFiles(NamedTuple):

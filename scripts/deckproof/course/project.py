@@ -10,7 +10,7 @@ from typing import Any
 
 from deckproof.course import yamlfile
 from deckproof.course.options import as_list, formats_in, is_slides, looked_up
-from deckproof.course.paths import TOPICS
+from deckproof.course.paths import TOPICS, joined
 from deckproof.course.seen import Seen
 from deckproof.files import files_under
 
@@ -63,7 +63,7 @@ class Project:
     @cached_property
     def environment(self) -> dict[str, str]:
         names = ["_environment", *(f"_environment-{name}" for name in reversed(self.profiles))]
-        text = "\n".join(self._seen.text(self._path(self.folder, name)) for name in names)
+        text = "\n".join(self._seen.text(joined(self.folder, name)) for name in names)
         return dict(re.findall(r"""(?m)^(\w+) *= *["']?(.*?)["']? *$""", text))
 
     @cached_property
@@ -78,7 +78,7 @@ class Project:
         ]
         paths += files_under(root / self.folder / "_extensions")
         paths += (path for path in files_under(root / "deck") if path.suffix == ".scss")
-        brands = [self._path(self.folder, name) for name in ("_brand.yml", "_brand.yaml")]
+        brands = [joined(self.folder, name) for name in ("_brand.yml", "_brand.yaml")]
         return [*brands, *sorted({path.relative_to(root).as_posix() for path in paths})]
 
     def _profiles(self) -> list[str]:
@@ -104,11 +104,7 @@ class Project:
         file = _yaml_file(self._seen, folder, stem)
         return [yamlfile.load_any(self._seen.text(file), file)] if file else []
 
-    @staticmethod
-    def _path(folder: str, name: str) -> str:
-        return posixpath.normpath(f"{folder}/{name}")
-
 
 def _yaml_file(seen: Seen, folder: str, stem: str) -> str | None:
-    files = (posixpath.normpath(f"{folder}/{stem}.{ending}") for ending in ("yml", "yaml"))
+    files = (joined(folder, f"{stem}.{ending}") for ending in ("yml", "yaml"))
     return next(filter(seen.digest, files), None)

@@ -8,7 +8,7 @@ from typing import Any
 from deckproof.course import addresses, language
 from deckproof.course.folder import Course
 from deckproof.course.options import as_list
-from deckproof.course.paths import SOURCES
+from deckproof.course.paths import SOURCES, joined
 from deckproof.course.topicfiles import TopicFile
 from deckproof.errors import Place
 from deckproof.files import MEDIA_TYPES, digest
@@ -59,7 +59,7 @@ class Look:
         self.format = re.sub(r"(?<=revealjs)[+-].*", "", topic.format) or "revealjs"
         self.words = language.words(tools.share, self.given)
         self.slide_level = 2 if self.is_house else max(1, int(self.given.get("slide-level", 2)))
-        own = [_in(self.folder, name) for name in as_list(self.given.get("bibliography"))]
+        own = [joined(self.folder, str(name)) for name in as_list(self.given.get("bibliography"))]
         self.bibliography = own or ([SOURCES] if course.seen.digest(SOURCES) else [])
         date = str(self.given.get("date", ""))
         # Two builds must give the same deck, so none reads the clock.
@@ -152,7 +152,3 @@ def _is_house(topic: TopicFile) -> bool:
     if HOUSE in as_list(given.get("theme")):
         return True
     return topic.is_checked and not topic.format and not {"theme", "width", "height"} & set(given)
-
-
-def _in(folder: str, name: object) -> str:
-    return posixpath.normpath(posixpath.join(folder, str(name)))

@@ -72,7 +72,8 @@ class _Page:
         self._ids = {(s.topic, anchor): own for s, own in deck.ids.items() for anchor in s.anchors}
         self._ids |= {(slide.topic, slide.id): own for slide, own in deck.ids.items()}
         self._ids |= {("", own): own for own in deck.ids.values()}  # a recap is of no one topic
-        self._cited = {key for piece in pieces for key in piece.citations}
+        cited = {key for piece in pieces for key in piece.citations}
+        self._sources = {look.key: self._listed(look, cited) for look in deck.looks}
         self._dresses = {look.key: renderer.frame(look).dress for look in deck.looks}
         self._names = {key: dress.name for key, dress in self._dresses.items()}
         self._is_mixed = len(set(self._names.values())) > 1
@@ -92,13 +93,13 @@ class _Page:
         text = _numbered(html, piece.labels)
         for target in sorted(piece.links):
             text = _relinked(text, target, self._ids.get((slide.topic, unquote(target))))
-        slots = {"title": self._title, "sources": self._sources(slide.look)}
+        slots = {"title": self._title, "sources": self._sources[slide.look.key]}
         return _filled(text, slots | piece.formulas | added)
 
-    def _sources(self, look: Look) -> str:
-        also = re.findall(r"@([^\s,;]+)", str(look.given.get("nocite", "")))
+    def _listed(self, look: Look, cited: set[str]) -> str:
+        keys = cited.union(re.findall(r"@([^\s,;]+)", str(look.given.get("nocite", ""))))
         entries = self._renderer.frame(look).sources.items()
-        return "".join(html for key, html in entries if {key, "*"} & {*self._cited, *also})
+        return "".join(html for key, html in entries if {key, "*"} & keys)
 
     def whole(self, sections: list[str], scripts: str) -> bytes:
         first = self._deck.looks[0]
