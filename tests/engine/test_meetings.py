@@ -76,6 +76,8 @@ def test_a_link_to_a_slide_outside_the_meeting_becomes_text(course):
         (SETTINGS, "through: last", "through: plot", "Name a slide after `ask`"),
         (SETTINGS, "reserve: 4", "stopped_at: intro", "where this meeting began"),
         (SETTINGS, "through: ask", "thruogh: ask", "Did you mean `through`?"),
+        (SETTINGS, "reserve: 3", "topic: first", "`topic`. Choose from: date, fallback,"),
+        (SETTINGS, "seed: 3", "minute: 3", "`minute`. Choose from: course, date,"),
         (SETTINGS, "minutes: 15", "minutes: soon", "valid number"),
         (SETTINGS, "reserve: 3", "reserve: 30", "less than `minutes: 15`"),
         (SETTINGS, "reserve: 3", "minutes: 3", "already set on line 7"),

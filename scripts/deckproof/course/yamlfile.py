@@ -43,11 +43,9 @@ def load(text: str, file: str, model: type[T]) -> Document[T]:
         return Document(adapter.validate_python(plain), lines, file)
     except ValidationError as error:
         schema = adapter.json_schema()
-        parts = [schema, *schema.get("$defs", {}).values()]
-        known = [key for part in parts for key in part.get("properties", {})]
         # A misspelt key also leaves the right one missing; the misspelling is the cause.
         faults = [e for e in error.errors() if e["type"] == "extra_forbidden"] or error.errors()
-        first, *more = (Problem(_explain(e, known), _place(file, lines, e["loc"])) for e in faults)
+        first, *more = (Problem(_explain(e, schema), _place(file, lines, e["loc"])) for e in faults)
         raise Problem(first.message, first.place, more) from None
 
 
@@ -109,10 +107,20 @@ def _plain(node: yaml.Node, keys: Keys, lines: dict[Keys, int], file: str, scala
     return mapping
 
 
-def _explain(fault: Any, known: list[str]) -> str:
+def _keys_at(at: Keys, schema: dict[str, Any]) -> list[str]:
+    """Those that the model allows at that level."""
+    part = schema
+    for key in at:
+        named = part.get("properties", {}).get(key)
+        part = named or part.get("items") or part["additionalProperties"]
+        part = schema["$defs"][part["$ref"].rpartition("/")[2]] if "$ref" in part else part
+    return list(part["properties"])
+
+
+def _explain(fault: Any, schema: dict[str, Any]) -> str:
     key = next((k for k in reversed(fault["loc"]) if isinstance(k, str) and k != "[key]"), "")
     if fault["type"] == "extra_forbidden":
-        return f"unknown key `{key}`. {nearest(key, known)}"
+        return f"unknown key `{key}`. {nearest(key, _keys_at(fault['loc'][:-1], schema))}"
     if fault["type"] == "missing":
         return f"`{key}` is missing. Add a line `{key}: …` here."
     if fault["type"] in ("model_type", "dict_type"):
