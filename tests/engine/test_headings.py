@@ -66,3 +66,9 @@ def test_ids_may_repeat_between_topics(course):
     assert list(friday) == ["title", "recap", "ask", "steps", "second--steps", "last"]
     assert friday["last"].xpath(".//a/@href") == ["#/second--steps"]
     assert course.slides("second")["last"].xpath(".//a/@href") == ["#/steps"]
+
+
+def test_a_reference_to_a_formula_with_its_own_tag_gives_that_tag(course):
+    slide = course.slide_with("$$a \\tag{A}$$ {#eq-a}\n\n$$b$$ {#eq-b}\n\nSee @eq-a and @eq-b.")
+    shown = [link.text_content() for link in slide.find_class("quarto-xref")]
+    assert shown == ["Equation\u00a0A", "Equation\u00a01"]

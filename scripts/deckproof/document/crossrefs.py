@@ -16,6 +16,7 @@ from deckproof.document.tree import Node, changed, cited, walk
 from deckproof.errors import Problem, nearest
 
 _KINDS = "fig tbl lst eq sec thm lem cor prp cnj def exm exr".split()  # noqa: SIM905
+_TAG = re.compile(r"\\tag\*?\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
 _NAMED_ELSEWHERE = {
     "sol": "environment-solution-title",
     "rem": "environment-remark-title",
@@ -59,6 +60,8 @@ class Numbering:
                 letter = ascii_lowercase[self._counts[parent] % 26]
                 self._counts[parent] += 1
                 self.numbers[node.id] = f"{self.numbers[parent]} ({letter})"
+            elif kind and node.kind == "Math" and (tag := _TAG.search(node.text)):
+                self.numbers[node.id] = tag[1].strip()
             elif kind:
                 self._counts[kind] += 1
                 self.numbers[node.id] = str(self._counts[kind])
