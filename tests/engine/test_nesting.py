@@ -7,7 +7,7 @@ from textwrap import indent
 import pytest
 
 from deckproof.cache import FOLDER, Cache
-from deckproof.document.draft import make_draft
+from deckproof.document.edition import make_edition
 from deckproof.errors import Problem
 from support import SCRATCH
 
@@ -92,7 +92,7 @@ def test_each_is_private_or_refused(course):
     for file, text in cases.items():
         course.write(file, text)
     with pytest.raises(Problem) as caught:
-        make_draft(course.root, Cache(course.root / FOLDER), print)
+        make_edition(course.root, Cache(course.root / FOLDER), print)
     refused = set(re.findall(r"(?m)^([^:]+):\d+", str(caught.value)))
     for file in cases:
         (course.root / file).unlink()

@@ -11,7 +11,7 @@ from deckproof.compute.results.record import UNKNOWN
 from deckproof.compute.results.stored import differences
 from deckproof.compute.runner import Runner
 from deckproof.course.paths import RECORD
-from deckproof.document.draft import Draft
+from deckproof.document.edition import Edition
 
 
 def of_build(root: Path) -> str:
@@ -24,14 +24,14 @@ def of_build(root: Path) -> str:
     return "Its sources are as they were at the last build."
 
 
-def of_result(draft: Draft, name: str, entry: dict[str, Any], differing: set[str]) -> str:
+def of_result(edition: Edition, name: str, entry: dict[str, Any], differing: set[str]) -> str:
     """Of an experiment that gave other values from the same code and inputs."""
-    result, was = draft.results[name], entry.get("packages", {})
+    result, was = edition.results[name], entry.get("packages", {})
     if earlier := [
-        f"`{given}`" for given in draft.catalog.tasks[name].inputs if given in differing
+        f"`{given}`" for given in edition.catalog.tasks[name].inputs if given in differing
     ]:
         return f"follows from {', '.join(earlier)}"
-    if any(differences(result.value, _run_again(draft, name), name)):
+    if any(differences(result.value, _run_again(edition, name), name)):
         return "cannot be repeated: look for randomness that no seed reaches, such as the clock"
     versions = result.packages.items()
     if moved := [f"{p} {was[p]}, not {now}" for p, now in versions if was.get(p, now) != now]:
@@ -41,9 +41,11 @@ def of_result(draft: Draft, name: str, entry: dict[str, Any], differing: set[str
     return "repeats here, so it came from another processor, or a library behind those it imports"
 
 
-def _run_again(draft: Draft, name: str) -> Any:
+def _run_again(edition: Edition, name: str) -> Any:
     with tempfile.TemporaryDirectory(prefix="deckproof-") as scratch:
         empty = Cache(Path(scratch))
-        with Runner(draft.course, draft.catalog, empty, draft.tools, lambda _: None) as runner:
+        with Runner(
+            edition.course, edition.catalog, empty, edition.tools, lambda _: None
+        ) as runner:
             runner.compute([name])
     return runner.results[name].value

@@ -34,7 +34,7 @@ def check(root: Path, say: Say) -> str:
         return _inspect(tab, violations, with_pictures=file.parent.name == "instructor")
 
     with building(root, say, keep_edited=True) as build:
-        decks = {deck.name: DeckFiles.of(deck.name) for deck in build.draft.decks}
+        decks = {deck.name: DeckFiles.of(deck.name) for deck in build.edition.decks}
         pages = [
             REVIEW,
             *(f.instructor for f in decks.values()),
@@ -46,7 +46,7 @@ def check(root: Path, say: Say) -> str:
             zip(pages, visit_all([root / page for page in pages], visit, say), strict=True)
         )
         build.add({f.contact_sheet: _sheet(n, reports[f.instructor]) for n, f in decks.items()})
-    in_sources = sorted(build.draft.findings, key=lambda problem: problem.place or ())
+    in_sources = sorted(build.edition.findings, key=lambda problem: problem.place or ())
     findings = list(dict.fromkeys(map(str, in_sources)))
     findings += [
         f"{page}: {where}{text}"

@@ -9,23 +9,23 @@ from deckproof.cache import FOLDER, Cache
 from deckproof.compute.results import record
 from deckproof.compute.results.stored import ABSENT, differences
 from deckproof.course.paths import RECORD
-from deckproof.document.draft import Draft, make_draft
+from deckproof.document.edition import Edition, make_edition
 from deckproof.document.tree import marks
 from deckproof.errors import Problem, Say
 
 
 def diff(root: Path, ref: str, say: Say) -> str:
     old = _record_at(root, ref)
-    draft = make_draft(root, Cache(root / FOLDER), say)
-    shown, drawn = _slides_showing(draft)
-    numbers = (number for slide in draft.slides for number in marks(slide.nodes, "number"))
+    edition = make_edition(root, Cache(root / FOLDER), say)
+    shown, drawn = _slides_showing(edition)
+    numbers = (number for slide in edition.slides for number in marks(slide.nodes, "number"))
     values = {name: value for number in numbers for name, value in number.trace.inputs.items()}
     rows, unquoted = [], []
-    for name in sorted({*old, *draft.recorded}):
-        if name not in draft.recorded:
+    for name in sorted({*old, *edition.recorded}):
+        if name not in edition.recorded:
             unquoted.append(f"- `{name}` was removed.")
             continue
-        moved = list(differences(old.get(name, {}), draft.results[name].value, name, floor=0))
+        moved = list(differences(old.get(name, {}), edition.results[name].value, name, floor=0))
         for field, before, after in moved:
             parts = [(field, before, after)]
             if isinstance(after, dict | list):  # a new group of values, some perhaps on slides
@@ -76,16 +76,16 @@ def _record_at(root: Path, ref: str) -> dict[str, Any]:
     return results
 
 
-def _slides_showing(draft: Draft) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+def _slides_showing(edition: Edition) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     """Slide ids by each number or claim that they quote, and by each experiment that they draw."""
     shown: dict[str, list[str]] = {}
     drawn: dict[str, list[str]] = {}
-    for slide in draft.slides:
+    for slide in edition.slides:
         for mark in marks(slide.nodes, "number") + marks(slide.nodes, "claim"):
             for name in mark.trace.inputs:
                 shown.setdefault(name, []).append(slide.id)
         for plot in marks(slide.nodes, "plot"):
-            for name in draft.catalog.tasks[plot.about].inputs:
+            for name in edition.catalog.tasks[plot.about].inputs:
                 drawn.setdefault(name, []).append(slide.id)
     return shown, drawn
 

@@ -11,7 +11,7 @@ from deckproof.tools.browser import Tab, visit_all
 
 def pdf(root: Path, say: Say) -> str:
     with building(root, say) as build:
-        decks = [DeckFiles.of(deck.name) for deck in build.draft.decks]
+        decks = [DeckFiles.of(deck.name) for deck in build.edition.decks]
         pages = {f.booklet: f.instructor for f in decks} | {f.handout: f.student for f in decks}
         missing = [
             name for name in pages if not build.folder.holds(name, build.outputs.extras[name])

@@ -4,14 +4,14 @@ from pathlib import Path
 
 from deckproof.cache import FOLDER, Cache
 from deckproof.course.paths import SETTINGS
-from deckproof.document.draft import make_draft
+from deckproof.document.edition import make_edition
 from deckproof.document.meetings import Plan
 from deckproof.errors import Say
 
 
 def plan(root: Path, say: Say) -> str:
-    draft = make_draft(root, Cache(root / FOLDER), say, allow_typed=True)
-    return "\n\n".join(map(_table, draft.plans)) or f"There are no meetings in {SETTINGS}."
+    edition = make_edition(root, Cache(root / FOLDER), say, allow_typed=True)
+    return "\n\n".join(map(_table, edition.plans)) or f"There are no meetings in {SETTINGS}."
 
 
 def _table(plan: Plan) -> str:

@@ -1,4 +1,4 @@
-"""The build itself: draft the course, and write the outputs whose keys have moved."""
+"""The build itself: make an edition of the course, and write the outputs whose keys have moved."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ from deckproof.compute.results import record
 from deckproof.course.folder import Course, require_course
 from deckproof.course.paths import FRONT, RECORD, REVIEW, STUDENT_INDEX, DeckFiles
 from deckproof.course.remote import is_offline
-from deckproof.document.draft import make_draft
+from deckproof.document.edition import make_edition
 from deckproof.errors import Problem, Say
 from deckproof.writers.folder import BuildFolder, Output, locked
 from deckproof.writers.outputs import NO_ANSWERS, Outputs, release_terms, render_ahead
@@ -45,7 +45,7 @@ class Build:
         whole: Finished | None = cache.get(sources_key(root, None)) if only else None
         self._rest_is_current = not only or bool(whole and whole.still_stands(root))
         decks = [only, *_with_withdrawn_answers(folder)] if only else None
-        self.draft = make_draft(
+        self.edition = make_edition(
             root,
             cache,
             say,
@@ -53,10 +53,10 @@ class Build:
             meanwhile=partial(render_ahead, say=say),
             may_fetch=lambda _: True,
         )
-        self.outputs = Outputs(self.draft, say)
+        self.outputs = Outputs(self.edition, say)
 
     def write(self, keep_edited: bool) -> None:
-        folder, root, draft, only = self.folder, self.folder.root, self.draft, self._only
+        folder, root, edition, only = self.folder, self.folder.root, self.edition, self._only
         extras = self.outputs.current_extras(folder)
         outputs = self.outputs.of_decks | ({} if only else self.outputs.of_course(extras))
         others = set(folder.made) - {*outputs, *extras}
@@ -64,32 +64,32 @@ class Build:
 
         due = {n: o for n, o in outputs.items() if not (keep_edited and folder.was_made(n, o.key))}
         due |= {
-            name: Output.of(text) for name, text in record.updates(root, draft.recorded).items()
+            name: Output.of(text) for name, text in record.updates(root, edition.recorded).items()
         }
         folder.write(due, remove=stale)
         if printed := ", ".join(sorted(name for name in stale if name.endswith(".pdf"))):
             self._say(f"Deleted {printed}, made from older decks. `pdf` prints them anew.")
         if not only:
-            for name in record.orphans(root, draft.catalog.recorded):
+            for name in record.orphans(root, edition.catalog.recorded):
                 (root / name).unlink()
-            draft.cache.prune()
+            edition.cache.prune()
 
         left = [] if self._rest_is_current else self._left_behind(others - stale)
         self.finished = Finished(
-            self._inputs(), folder.made, [*outputs, *extras], remarks(draft) + left
+            self._inputs(), folder.made, [*outputs, *extras], remarks(edition) + left
         )
         if sources_key(root, only) == self._sources:  # or else something was saved in mid-build
-            draft.cache.put(self._sources, self.finished)
+            edition.cache.put(self._sources, self.finished)
 
     def _inputs(self) -> set[tuple[Input, str | None]]:
-        draft, root = self.draft, self.folder.root
-        files = {source.shown: source.file_digest for source in draft.sources.values()}
-        files |= draft.course.seen.digests
+        edition, root = self.edition, self.folder.root
+        files = {source.shown: source.file_digest for source in edition.sources.values()}
+        files |= edition.course.seen.digests
         now = [Input("folder", RECORD), *(Input("file", name) for name in record.files(root))]
-        if draft.media.unfetched and not is_offline():  # so that the next build asks again
+        if edition.media.unfetched and not is_offline():  # so that the next build asks again
             now.append(Input("unseen", "fetches remote files"))
         return {
-            *draft.provenance.states,
+            *edition.provenance.states,
             *((Input("file", name), was) for name, was in files.items()),
             *((used, state(used, root)) for used in now),
         }
@@ -105,7 +105,7 @@ class Build:
 
     def _stale_among(self, others: set[str]) -> set[str]:
         """The older extras of the decks that were built, and the files of decks that are gone."""
-        unbuilt = set(self.draft.course.decks) - {deck.name for deck in self.draft.decks}
+        unbuilt = set(self.edition.course.decks) - {deck.name for deck in self.edition.decks}
         return {name for name in others if _deck_of(name) not in {None, *unbuilt}}
 
     def _left_behind(self, files: set[str]) -> list[str]:

@@ -2,44 +2,46 @@
 
 from collections.abc import Iterator
 
-from deckproof.document.draft import Draft
+from deckproof.document.edition import Edition
 from deckproof.errors import counted
 
 LISTED = 3
 
 
-def remarks(draft: Draft) -> list[str]:
-    return [*_on_results(draft), *_on_topics(draft), *_on_remote_files(draft)] + [
-        f"The meeting `{plan.meeting.name}` {plan.warning}" for plan in draft.plans if plan.warning
+def remarks(edition: Edition) -> list[str]:
+    return [*_on_results(edition), *_on_topics(edition), *_on_remote_files(edition)] + [
+        f"The meeting `{plan.meeting.name}` {plan.warning}"
+        for plan in edition.plans
+        if plan.warning
     ]
 
 
-def _on_results(draft: Draft) -> Iterator[str]:
-    recorded = sum(result.recorded for result in draft.results.values())
-    for source in (source for source in draft.sources.values() if source.absent):
+def _on_results(edition: Edition) -> Iterator[str]:
+    recorded = sum(result.recorded for result in edition.results.values())
+    for source in (source for source in edition.sources.values() if source.absent):
         yield (
-            f"Used the record in data/results/ for {recorded} of {len(draft.results)} experiments: "
-            f"{source.shown} is absent and {source.absent}."
+            f"Used the record in data/results/ for {recorded} of {len(edition.results)} "
+            f"experiments: {source.shown} is absent and {source.absent}."
         )
-    yield from draft.provenance.remarks
+    yield from edition.provenance.remarks
 
 
-def _on_topics(draft: Draft) -> Iterator[str]:
-    if pages := draft.course.pages:
+def _on_topics(edition: Edition) -> Iterator[str]:
+    if pages := edition.course.pages:
         more = f" and {len(pages) - LISTED} more" if pages[LISTED:] else ""
         yield f"Left out, as drafts or as no slides: {', '.join(pages[:LISTED])}{more}."
-    if names := {name: None for topic in draft.topics for name in topic.look.passed_over}:
+    if names := {name: None for topic in edition.topics for name in topic.look.passed_over}:
         yield f"Options that a build does not follow: {', '.join(names)}."
-    if found := {str(problem) for problem in draft.findings}:
+    if found := {str(problem) for problem in edition.findings}:
         faults = counted(len(found), "fault")
         yield f"Plain topics have {faults} that Quarto lets pass. `check` lists them."
 
 
-def _on_remote_files(draft: Draft) -> Iterator[str]:
-    for url, problem in sorted(draft.media.unfetched.items()):
+def _on_remote_files(edition: Edition) -> Iterator[str]:
+    for url, problem in sorted(edition.media.unfetched.items()):
         yield f"{problem.place}: could not fetch {url} ({problem.message})"
-    if draft.media.unfetched:
+    if edition.media.unfetched:
         yield "Until it can be fetched, an image shows as a link, and anything else is left out."
-    pieces = (piece for slide in draft.slides for piece in slide.for_instructor)
+    pieces = (piece for slide in edition.slides for piece in slide.for_instructor)
     for file in {file: None for piece in pieces for file in piece.files if file.is_live}:
         yield f"{file.place}: needs the network when its slide opens: {file.address}"

@@ -14,7 +14,7 @@ from deckproof.compute.results import record
 from deckproof.compute.results.stored import differences
 from deckproof.course.folder import Course
 from deckproof.course.paths import NUMBERS, REVIEW
-from deckproof.document.draft import Draft, make_draft
+from deckproof.document.edition import Edition, make_edition
 from deckproof.document.passages import passages
 from deckproof.document.tree import marks
 from deckproof.errors import Problem, Say, counted
@@ -32,11 +32,13 @@ def verify(root: Path, say: Say) -> str:
         for name in course.datasets:
             if (source := datasets.find(course, name, empty, say)).absent:
                 raise Problem(f"verifying needs the raw data, and {source.absent}. {source.advice}")
-        draft = make_draft(root, empty, say, meanwhile=lambda draft: render_ahead(draft, say))
-        outputs = Outputs(draft, say)
+        edition = make_edition(
+            root, empty, say, meanwhile=lambda edition: render_ahead(edition, say)
+        )
+        outputs = Outputs(edition, say)
         extras = outputs.current_extras(folder)
         fresh = outputs.of_decks | outputs.of_course(extras)
-        mismatches = [*_in_record(draft), *_in_numbers(draft)]
+        mismatches = [*_in_record(edition), *_in_numbers(edition)]
         for name, output in fresh.items():
             if name != NUMBERS:
                 mismatches += (f"{name}: {text}" for text in contrast(root / name, output.make()))
@@ -48,7 +50,7 @@ def verify(root: Path, say: Say) -> str:
     if mismatches:
         count = counted(len(mismatches), "mismatch", "es")
         raise Problem("\n".join([f"not verified: {count}. {causes.of_build(root)}", *mismatches]))
-    return _counts(draft)
+    return _counts(edition)
 
 
 def _student_files(root: Path) -> Iterator[str]:
@@ -57,34 +59,37 @@ def _student_files(root: Path) -> Iterator[str]:
             yield path.as_posix()
 
 
-def _counts(draft: Draft) -> str:
+def _counts(edition: Edition) -> str:
     """Of the topics: a meeting repeats their slides, and was compared as well."""
-    parts = [*(topic.titles for topic in draft.topics), *(slide.nodes for slide in draft.slides)]
+    parts = [
+        *(topic.titles for topic in edition.topics),
+        *(slide.nodes for slide in edition.slides),
+    ]
     marked = [passage for nodes in parts for passage in passages(nodes)]
     counts = [
         counted(sum(len(marks(nodes, "number")) for nodes in parts), "number"),
         counted(sum(len(passage.claims) for passage in marked), "claim"),
-        counted(sum(len(slide.plots) for slide in draft.slides), "figure"),
+        counted(sum(len(slide.plots) for slide in edition.slides), "figure"),
         counted(sum(len(passage.literals) for passage in marked), "literal"),
     ]
-    plain = [topic for topic in draft.topics if not topic.look.is_checked]
+    plain = [topic for topic in edition.topics if not topic.look.is_checked]
     typed = counted(sum(topic.unchecked_count for topic in plain), "typed numeral")
     unchecked = f" Unchecked: {typed} in {counted(len(plain), 'plain topic')}, listed in {REVIEW}."
     return (
-        f"Verified: {', '.join(counts)}. Recomputed {counted(len(draft.results), 'experiment')}; "
-        f"the record and {counted(len(draft.decks), 'deck')} match.{unchecked if plain else ''}"
+        f"Verified: {', '.join(counts)}. Recomputed {counted(len(edition.results), 'experiment')}; "
+        f"the record and {counted(len(edition.decks), 'deck')} match.{unchecked if plain else ''}"
     )
 
 
-def _in_record(draft: Draft) -> Iterator[str]:
-    root, shown = draft.course.root, numbers(draft)
+def _in_record(edition: Edition) -> Iterator[str]:
+    root, shown = edition.course.root, numbers(edition)
     differing: set[str] = set()
-    for name, result in draft.recorded.items():
+    for name, result in edition.recorded.items():
         entry, file = record.read(root, name), record.file_of(name)
         moved = list(differences(entry["result"], result.value, name)) if entry else []
         fault = record.fault(entry, result.origin, result.used)
         if entry and moved and not fault:
-            fault = causes.of_result(draft, name, entry, differing)
+            fault = causes.of_result(edition, name, entry, differing)
         if fault:
             yield f"{file} {fault}"
         differing |= {name} if moved else set()
@@ -94,17 +99,17 @@ def _in_record(draft: Draft) -> Iterator[str]:
             yield f"{file}: {field} is {old}, recomputed {new}{where}"
         if moved[SHOWN_PER_RECORD:]:
             yield f"{file}: {len(moved) - SHOWN_PER_RECORD} more values differ"
-    for file in record.orphans(root, draft.catalog.recorded):
+    for file in record.orphans(root, edition.catalog.recorded):
         yield f"{file} belongs to no experiment"
 
 
-def _in_numbers(draft: Draft) -> Iterator[str]:
+def _in_numbers(edition: Edition) -> Iterator[str]:
     try:
-        listed = json.loads((draft.course.root / NUMBERS).read_bytes())
+        listed = json.loads((edition.course.root / NUMBERS).read_bytes())
     except (OSError, ValueError):
         yield f"{NUMBERS}: missing or unreadable"
         return
-    for entry, right in zip_longest(listed if isinstance(listed, list) else [], numbers(draft)):
+    for entry, right in zip_longest(listed if isinstance(listed, list) else [], numbers(edition)):
         for field, was, now in differences(entry, right, right["name"] if right else "entry"):
             yield f"{NUMBERS}: lists {field} as {was}, recomputed {now}"
             return

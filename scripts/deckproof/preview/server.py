@@ -18,7 +18,7 @@ from deckproof.cache import FOLDER, Cache
 from deckproof.commands.remarks import remarks
 from deckproof.course.folder import require_course
 from deckproof.course.paths import FRONT, RECORD, DeckFiles
-from deckproof.document.draft import make_draft
+from deckproof.document.edition import make_edition
 from deckproof.errors import Problem, Say
 from deckproof.files import ENGINE, digest
 from deckproof.writers.folder import Output
@@ -82,14 +82,14 @@ def _redraft(root: Path, only: str | None, preview: Preview, say: Say) -> None:
     began = monotonic()
     decks, failed = [only] if only else None, preview.unfetched
     cache = Cache(root / FOLDER)
-    draft = make_draft(root, cache, say, decks, True, may_fetch=lambda url: url not in failed)
-    outputs = Outputs(draft, say)
-    failed.update(draft.media.unfetched)
+    edition = make_edition(root, cache, say, decks, True, may_fetch=lambda url: url not in failed)
+    outputs = Outputs(edition, say)
+    failed.update(edition.media.unfetched)
     preview.pages = outputs.of_decks | ({} if only else outputs.of_course(set()))
     preview.version = digest([page.key for page in preview.pages.values()])
     preview.error = ""
-    preview.warning = "\n".join(f"warning: {problem}" for problem in draft.typed_numbers)
-    for line in filter(None, [*remarks(draft), preview.warning]):
+    preview.warning = "\n".join(f"warning: {problem}" for problem in edition.typed_numbers)
+    for line in filter(None, [*remarks(edition), preview.warning]):
         say(line)
     say(f"Draft ready in {monotonic() - began:.1f} s")
 

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 from deckproof.course.media import TOKEN
 from deckproof.document.decks import Deck
-from deckproof.document.draft import Draft
+from deckproof.document.edition import Edition
 from deckproof.document.look import ORDER, Look
 from deckproof.document.pieces import SLOT, Piece
 from deckproof.document.slides import Slide
@@ -17,8 +17,8 @@ from deckproof.writers.pacing import pacing
 from deckproof.writers.renderer import Renderer
 
 
-def instructor_deck(deck: Deck, draft: Draft, renderer: Renderer) -> bytes:
-    page, sections = _Page(deck, deck.instructor_pieces, draft, renderer), []
+def instructor_deck(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:
+    page, sections = _Page(deck, deck.instructor_pieces, edition, renderer), []
     for slide, paced in zip(deck.slides, pacing(deck), strict=True):
         notes = "".join(page.notes(slide, piece) for piece in slide.for_instructor)
         aside = f'<aside class="notes">{paced.html}{notes}</aside>'
@@ -26,23 +26,25 @@ def instructor_deck(deck: Deck, draft: Draft, renderer: Renderer) -> bytes:
             page.section(slide, slide.with_answers, f' data-timing="{paced.seconds}"', aside)
         )
     scripts = [
-        _as_data("deckproof-origins", origins(deck, draft)),
+        _as_data("deckproof-origins", origins(deck, edition)),
         f"<script>{renderer.frame(deck.looks[0]).speaker_script}</script>",
         f"<script>{asset('instructor.js')}</script>",
     ]
     return page.whole(sections, "".join(scripts))
 
 
-def student_deck(deck: Deck, draft: Draft, renderer: Renderer) -> bytes:
-    page, sections = _Page(deck, deck.student_pieces, draft, renderer), []
+def student_deck(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:
+    page, sections = _Page(deck, deck.student_pieces, edition, renderer), []
     for slide, piece in zip(deck.slides, deck.student_pieces, strict=True):
         if piece.blocks:
-            refuse_leaks(renderer.rendered(piece).html, slide, slide in deck.released, draft.slides)
+            refuse_leaks(
+                renderer.rendered(piece).html, slide, slide in deck.released, edition.slides
+            )
         sections.append(page.section(slide, piece))
     return page.whole(sections, "")
 
 
-def origins(deck: Deck, draft: Draft) -> dict[str, str]:
+def origins(deck: Deck, edition: Edition) -> dict[str, str]:
     """For each number's name, its full value and where it is computed."""
     found = {}
     for number in (number for piece in deck.instructor_pieces for number in piece.numbers):
@@ -50,23 +52,25 @@ def origins(deck: Deck, draft: Draft) -> dict[str, str]:
             f"{name} = {value}"
             for name, value in ({number.about: number.value} | number.trace.inputs).items()
         ]
-        for task in (draft.catalog.tasks[name] for name in number.trace.experiments):
+        for task in (edition.catalog.tasks[name] for name in number.trace.experiments):
             inputs = f", from {', '.join(task.inputs)}" if task.inputs else ""
             lines.append(f"Computed by {task.name} at {task.place}{inputs}")
         found[number.about] = "\n".join(lines)
     return found
 
 
-def borrowed_styles(deck: Deck, draft: Draft) -> str:
+def borrowed_styles(deck: Deck, edition: Edition) -> str:
     """A meeting may lack the slide of a topic that holds its `<style>`."""
     names = {slide.topic for slide in deck.slides} if deck.plan else set()
-    return "".join(topic.styles for topic in draft.topics if topic.name in names)
+    return "".join(topic.styles for topic in edition.topics if topic.name in names)
 
 
 class _Page:
-    def __init__(self, deck: Deck, pieces: list[Piece], draft: Draft, renderer: Renderer) -> None:
+    def __init__(
+        self, deck: Deck, pieces: list[Piece], edition: Edition, renderer: Renderer
+    ) -> None:
         renderer.render(pieces, deck.looks)
-        self._deck, self._draft, self._renderer = deck, draft, renderer
+        self._deck, self._edition, self._renderer = deck, edition, renderer
         self._title = escape(deck.title)
         self._numbers = {slide: number for number, slide in enumerate(deck.slides, 1)}
         self._ids = {(s.topic, anchor): own for s, own in deck.ids.items() for anchor in s.anchors}
@@ -119,10 +123,12 @@ class _Page:
             "slides": slides,
             "scripts": scripts,
         }
-        return self._draft.media.embedded(_filled(self._renderer.frame(first).html, added)).encode()
+        return self._edition.media.embedded(
+            _filled(self._renderer.frame(first).html, added)
+        ).encode()
 
     def _styles(self) -> str:
-        tools = self._draft.tools
+        tools = self._edition.tools
         shared = text_fonts(tools) + math_style(tools) + asset("notes.css") + asset("shared.css")
         looks = {self._names[look.key]: look for look in self._deck.looks}
         styles: list[str] = []
@@ -130,11 +136,11 @@ class _Page:
             off = ' media="not all"' if index else ""
             sheets = [
                 *self._dresses[look.key].styles,
-                *([self._draft.theme] if look.is_house else []),
+                *([self._edition.theme] if look.is_house else []),
             ]
             styles += (f'<style data-look="{name}"{off}>{css}</style>' for css in sheets if css)
         styles.insert(0, f'<style id="deckproof-shared-style">{shared}</style>')
-        return "".join(styles) + borrowed_styles(self._deck, self._draft)
+        return "".join(styles) + borrowed_styles(self._deck, self._edition)
 
 
 def _as_data(name: str, value: object) -> str:

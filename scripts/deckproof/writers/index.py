@@ -1,14 +1,14 @@
 """The instructor's front page, and the students' index."""
 
 from deckproof.course.paths import SOURCES, DeckFiles
-from deckproof.document.draft import Draft
+from deckproof.document.edition import Edition
 from deckproof.document.slides import total
 from deckproof.writers.assets import text_fonts
 from deckproof.writers.pages import render_page
 from deckproof.writers.renderer import Renderer
 
 
-def front_page(draft: Draft, extras: set[str]) -> bytes:
+def front_page(edition: Edition, extras: set[str]) -> bytes:
     def links(name: str) -> dict[str, str]:
         files = DeckFiles.of(name)
         labels = {
@@ -23,26 +23,26 @@ def front_page(draft: Draft, extras: set[str]) -> bytes:
 
     return render_page(
         "front",
-        settings=draft.course.settings,
-        style=text_fonts(draft.tools),
-        plans=draft.plans,
-        topics=draft.topics,
-        minutes={t.name: total(t.slides) for t in draft.topics},
+        settings=edition.course.settings,
+        style=text_fonts(edition.tools),
+        plans=edition.plans,
+        topics=edition.topics,
+        minutes={t.name: total(t.slides) for t in edition.topics},
         links=links,
-        counts={deck.name: len(deck.slides) for deck in draft.decks},
+        counts={deck.name: len(deck.slides) for deck in edition.decks},
     )
 
 
-def student_index(draft: Draft, renderer: Renderer, extras: set[str]) -> bytes:
-    looks = [topic.look for topic in draft.topics if topic.look.bibliography == [SOURCES]]
+def student_index(edition: Edition, renderer: Renderer, extras: set[str]) -> bytes:
+    looks = [topic.look for topic in edition.topics if topic.look.bibliography == [SOURCES]]
     sources = renderer.frame(looks[0]).sources if looks else {}
     return render_page(
         "students",
-        settings=draft.course.settings,
-        style=text_fonts(draft.tools),
-        plans=draft.plans,
-        topics=draft.topics,
-        datasets=[source.spec for source in draft.sources.values() if source.spec.citation],
+        settings=edition.course.settings,
+        style=text_fonts(edition.tools),
+        plans=edition.plans,
+        topics=edition.topics,
+        datasets=[source.spec for source in edition.sources.values() if source.spec.citation],
         sources="\n".join(sources.values()),
-        handouts={name for name in draft.course.decks if DeckFiles.of(name).handout in extras},
+        handouts={name for name in edition.course.decks if DeckFiles.of(name).handout in extras},
     )

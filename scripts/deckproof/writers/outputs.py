@@ -10,7 +10,7 @@ from deckproof.cache import cache_key
 from deckproof.course.folder import Course
 from deckproof.course.paths import FRONT, NUMBERS, REVIEW, SOURCES, STUDENT_INDEX, DeckFiles
 from deckproof.document.decks import Deck
-from deckproof.document.draft import Draft
+from deckproof.document.edition import Edition
 from deckproof.document.look import Look
 from deckproof.document.pieces import Piece
 from deckproof.errors import Say, stop_on
@@ -35,63 +35,63 @@ def release_terms(course: Course, name: str) -> str:
     return digest(name in course.settings.release_answers, course.settings.topics, stops)[:8] + "-"
 
 
-def render_ahead(draft: Draft, say: Say) -> None:
+def render_ahead(edition: Edition, say: Say) -> None:
     """Put every deck's pieces in the cache, with one run of Quarto, and meanwhile its source."""
-    pieces = (p for deck in draft.decks for p in deck.student_pieces + deck.instructor_pieces)
+    pieces = (p for deck in edition.decks for p in deck.student_pieces + deck.instructor_pieces)
     with ThreadPoolExecutor(1) as pool:
-        pool.map(lambda deck: quarto_source(deck, draft).make(), draft.decks)
-        Renderer(draft, say).render(pieces, _looks(draft))
+        pool.map(lambda deck: quarto_source(deck, edition).make(), edition.decks)
+        Renderer(edition, say).render(pieces, _looks(edition))
 
 
-def _looks(draft: Draft) -> list[Look]:
-    return [look for deck in draft.decks for look in deck.looks]
+def _looks(edition: Edition) -> list[Look]:
+    return [look for deck in edition.decks for look in deck.looks]
 
 
 class Outputs:
-    def __init__(self, draft: Draft, say: Say) -> None:
-        self._draft, self._renderer = draft, Renderer(draft, say)
-        self._renderer.render([], looks := _looks(draft))
+    def __init__(self, edition: Edition, say: Say) -> None:
+        self._edition, self._renderer = edition, Renderer(edition, say)
+        self._renderer.render([], looks := _looks(edition))
         frames = ((self._renderer.frame(look), look) for look in looks)
-        stop_on(draft.load({f: look.is_checked for frame, look in frames for f in frame.files}))
-        support = quarto.support_files() | {SOURCES_BESIDE: draft.course.seen.text(SOURCES)}
+        stop_on(edition.load({f: look.is_checked for frame, look in frames for f in frame.files}))
+        support = quarto.support_files() | {SOURCES_BESIDE: edition.course.seen.text(SOURCES)}
         self.of_decks = {f"build/qmd/{name}": Output.of(t.encode()) for name, t in support.items()}
-        for name, content in draft.media.drawn.items():
+        for name, content in edition.media.drawn.items():
             self.of_decks[f"build/qmd/{name}"] = Output(
-                draft.media.digest(name), partial(bytes, content)
+                edition.media.digest(name), partial(bytes, content)
             )
         self.extras: dict[str, str] = {}  # the keys of what `pdf` and `check` can add
-        for deck in draft.decks:
+        for deck in edition.decks:
             self.of_decks |= self._of_deck(deck)
             for extra, origin in DeckFiles.of(deck.name).extras.items():
                 self.extras[extra] = self.of_decks[origin].key
-        self.of_decks[NUMBERS] = Output.of(_numbers_file(draft))
+        self.of_decks[NUMBERS] = Output.of(_numbers_file(edition))
 
     def _of_deck(self, deck: Deck) -> dict[str, Output]:
-        draft, files = self._draft, DeckFiles.of(deck.name)
+        edition, files = self._edition, DeckFiles.of(deck.name)
 
         frames = [self._renderer.frame(look) for look in deck.looks]
-        around = [*draft.theme_files, *(file for frame in frames for file in frame.files)]
-        around += (file for topic in draft.topics for file in topic.style_files if deck.plan)
+        around = [*edition.theme_files, *(file for frame in frames for file in frame.files)]
+        around += (file for topic in edition.topics for file in topic.style_files if deck.plan)
 
         def key(kind: str, pieces: list[Piece], *more: object) -> str:
             loaded = [*around, *(file for piece in pieces for file in piece.files)]
             return cache_key(
                 kind,
                 [[self._renderer.frame_key(piece.look), piece.digest] for piece in pieces],
-                [draft.media.digest(file.address) for file in loaded],
+                [edition.media.digest(file.address) for file in loaded],
                 [(slide.topic, own, slide.anchors) for slide, own in deck.ids.items()],
-                [draft.theme, borrowed_styles(deck, draft), deck.title, more],
+                [edition.theme, borrowed_styles(deck, edition), deck.title, more],
             )
 
-        holding = release_terms(draft.course, deck.name) if deck.released else NO_ANSWERS
-        paced, given = pacing(deck), (deck, draft, self._renderer)
+        holding = release_terms(edition.course, deck.name) if deck.released else NO_ANSWERS
+        paced, given = pacing(deck), (deck, edition, self._renderer)
         return {
-            files.source: quarto_source(deck, draft),
+            files.source: quarto_source(deck, edition),
             files.student: Output(
                 holding + key("student", deck.student_pieces), partial(student_deck, *given)
             ),
             files.instructor: Output(
-                key("instructor", deck.instructor_pieces, paced, origins(deck, draft)),
+                key("instructor", deck.instructor_pieces, paced, origins(deck, edition)),
                 partial(instructor_deck, *given),
             ),
         }
@@ -102,28 +102,28 @@ class Outputs:
 
     def of_course(self, extras: set[str]) -> dict[str, Output]:
         """The pages about the whole course. `extras` are the PDFs and contact sheets to link to."""
-        draft, renderer = self._draft, self._renderer
+        edition, renderer = self._edition, self._renderer
         key = cache_key(
             "course",
-            [draft.tools.identity, draft.course.settings.model_dump()],
-            [draft.media.digest(name) for name in draft.media.drawn],
+            [edition.tools.identity, edition.course.settings.model_dump()],
+            [edition.media.digest(name) for name in edition.media.drawn],
             [
-                [draft.provenance.own_notes(t), draft.provenance.versions(t)]
-                for t in reviewed(draft)
+                [edition.provenance.own_notes(t), edition.provenance.versions(t)]
+                for t in reviewed(edition)
             ],
-            [topic.key for topic in draft.topics],
-            draft.catalog.sources,
-            [(source.fingerprint, source.absent) for source in draft.sources.values()],
+            [topic.key for topic in edition.topics],
+            edition.catalog.sources,
+            [(source.fingerprint, source.absent) for source in edition.sources.values()],
         )
         linking = cache_key("index", key, sorted(extras))
         return {
-            FRONT: Output(linking, lambda: front_page(draft, extras)),
-            STUDENT_INDEX: Output(linking, lambda: student_index(draft, renderer, extras)),
-            REVIEW: Output(key, lambda: review_page(draft)),
+            FRONT: Output(linking, lambda: front_page(edition, extras)),
+            STUDENT_INDEX: Output(linking, lambda: student_index(edition, renderer, extras)),
+            REVIEW: Output(key, lambda: review_page(edition)),
         }
 
 
-def numbers(draft: Draft) -> list[dict[str, Any]]:
+def numbers(edition: Edition) -> list[dict[str, Any]]:
     return [
         {
             "deck": deck.name,
@@ -132,19 +132,19 @@ def numbers(draft: Draft) -> list[dict[str, Any]]:
             "value": n.value,
             "text": n.text,
         }
-        for deck in draft.decks
+        for deck in edition.decks
         for slide in deck.slides
         for piece in slide.for_instructor
         for n in piece.numbers
     ]
 
 
-def _numbers_file(draft: Draft) -> bytes:
+def _numbers_file(edition: Edition) -> bytes:
     """A build of one deck keeps the entries of the others."""
-    entries, decks = numbers(draft), draft.course.decks
-    if others := set(decks) - {deck.name for deck in draft.decks}:
+    entries, decks = numbers(edition), edition.course.decks
+    if others := set(decks) - {deck.name for deck in edition.decks}:
         with suppress(OSError, ValueError, TypeError, KeyError):
-            listed = json.loads((draft.course.root / NUMBERS).read_bytes())
+            listed = json.loads((edition.course.root / NUMBERS).read_bytes())
             entries += [entry for entry in listed if entry["deck"] in others]
     entries.sort(key=lambda entry: decks.index(entry["deck"]))
     encoder = json.JSONEncoder(ensure_ascii=False)

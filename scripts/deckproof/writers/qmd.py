@@ -5,7 +5,7 @@ from dataclasses import replace
 from deckproof.cache import cache_key
 from deckproof.course.paths import SOURCES
 from deckproof.document.decks import Deck
-from deckproof.document.draft import Draft
+from deckproof.document.edition import Edition
 from deckproof.document.tree import Node, changed, to_pandoc
 from deckproof.tools import pandoc, quarto
 from deckproof.writers.folder import Output
@@ -14,7 +14,7 @@ from deckproof.writers.pacing import pacing
 SOURCES_BESIDE = "_support/sources.bib"
 
 
-def quarto_source(deck: Deck, draft: Draft) -> Output:
+def quarto_source(deck: Deck, edition: Edition) -> Output:
     paced, look = pacing(deck), deck.looks[0]
     has_own_title = bool(deck.slides[0].for_students.blocks) and not deck.slides[0].topic
     options = look.options | {"filters": [quarto.SUBHEADINGS], "title": deck.title}
@@ -35,11 +35,11 @@ def quarto_source(deck: Deck, draft: Draft) -> Output:
             )
             note = Node("Div", [Node("RawBlock", text=html, detail="html")], classes=["notes"])
             nodes += [timed, note, *body] if slide.for_students.blocks else []
-        text = pandoc.write_markdown(draft.tools, to_pandoc(changed(nodes, _as_markdown)))
+        text = pandoc.write_markdown(edition.tools, to_pandoc(changed(nodes, _as_markdown)))
         return (quarto.front_matter(look.format, options) + text).encode()
 
     key = cache_key("source", [slide.digest for slide in deck.slides], paced, options)
-    return Output(key, lambda: draft.cache.keep(key, written))
+    return Output(key, lambda: edition.cache.keep(key, written))
 
 
 def _as_markdown(node: Node) -> list[Node]:

@@ -8,7 +8,7 @@ from threading import Lock
 from typing import Any
 
 from deckproof.cache import cache_key
-from deckproof.document.draft import Draft
+from deckproof.document.edition import Edition
 from deckproof.document.look import Look
 from deckproof.document.pieces import Piece
 from deckproof.document.tree import Node, to_pandoc
@@ -25,8 +25,8 @@ _Missing = dict[str, dict[str, Piece]]  # by document, and then by key
 class Renderer:
     """Public pieces, private pieces and the page around the slides are three separate documents."""
 
-    def __init__(self, draft: Draft, say: Say) -> None:
-        self._root, self._tools, self._cache = draft.course.root, draft.tools, draft.cache
+    def __init__(self, edition: Edition, say: Say) -> None:
+        self._root, self._tools, self._cache = edition.course.root, edition.tools, edition.cache
         self._say = say
         self._done: dict[str, Any] = {}
         self._lock = Lock()

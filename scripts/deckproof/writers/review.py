@@ -6,7 +6,7 @@ from deckproof.compute.inputs import Input
 from deckproof.compute.job import generator_seed
 from deckproof.course.media import data_uri
 from deckproof.document.decks import unique_ids
-from deckproof.document.draft import Draft
+from deckproof.document.edition import Edition
 from deckproof.document.passages import Passage, passages
 from deckproof.document.pieces import alt_text
 from deckproof.document.topic import Topic
@@ -15,41 +15,41 @@ from deckproof.writers.assets import math_style, text_fonts
 from deckproof.writers.pages import render_page
 
 
-def reviewed(draft: Draft) -> list[Task]:
+def reviewed(edition: Edition) -> list[Task]:
     """Every experiment, and the plots that slides show."""
-    plots = {figure.attributes["data-plot"]: None for s in draft.slides for figure in s.plots}
-    return [draft.catalog.tasks[name] for name in [*draft.catalog.experiments, *plots]]
+    plots = {figure.attributes["data-plot"]: None for s in edition.slides for figure in s.plots}
+    return [edition.catalog.tasks[name] for name in [*edition.catalog.experiments, *plots]]
 
 
-def review_page(draft: Draft) -> bytes:
+def review_page(edition: Edition) -> bytes:
     def pictures(figure: Node) -> list[tuple[str, str]]:
         images = (node for node in walk([figure]) if node.kind == "Image" and node.mark)
-        return [(data_uri(i.text, draft.media.drawn[i.text]), alt_text(i)) for i in images]
+        return [(data_uri(i.text, edition.media.drawn[i.text]), alt_text(i)) for i in images]
 
     def marked(topic: Topic) -> list[list[Passage]]:
         key = cache_key("passages", topic.key)
-        return draft.cache.keep(key, lambda: [passages(slide.nodes) for slide in topic.slides])
+        return edition.cache.keep(key, lambda: [passages(slide.nodes) for slide in topic.slides])
 
-    catalog, seed, tasks = draft.catalog, draft.course.settings.seed, reviewed(draft)
+    catalog, seed, tasks = edition.catalog, edition.course.settings.seed, reviewed(edition)
     code = {task.name: [m for m in catalog.code(task).values() if m.source] for task in tasks}
     modules = sorted({(module.file, module.source) for own in code.values() for module in own})
     return render_page(
         "review",
-        settings=draft.course.settings,
-        style=text_fonts(draft.tools) + math_style(draft.tools),
-        draft=draft,
-        passages={topic.name: marked(topic) for topic in draft.topics},
+        settings=edition.course.settings,
+        style=text_fonts(edition.tools) + math_style(edition.tools),
+        edition=edition,
+        passages={topic.name: marked(topic) for topic in edition.topics},
         pictures=pictures,
-        ids=unique_ids(draft.slides),
-        titles={topic.name: passages(topic.titles) for topic in draft.topics},
+        ids=unique_ids(edition.slides),
+        titles={topic.name: passages(topic.titles) for topic in edition.topics},
         numbers={
-            s: n for deck in draft.decks if not deck.plan for n, s in enumerate(deck.slides, 1)
+            s: n for deck in edition.decks if not deck.plan for n, s in enumerate(deck.slides, 1)
         },
         tasks=tasks,
         Input=Input,
         code=code,
         seeds={task.name: generator_seed(seed, task.name) for task in tasks if RNG in task.inputs},
-        listings={file: _listing(file, source, draft.cache) for file, source in modules},
+        listings={file: _listing(file, source, edition.cache) for file, source in modules},
     )
 
 

@@ -1,4 +1,4 @@
-"""The stages from a course's folder to its decks in memory. They write only to the cache."""
+"""An edition is a course's decks in memory. The stages that make one write only to the cache."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -21,7 +21,7 @@ from deckproof.template.helpers import plot_file
 from deckproof.tools.install import find_tools
 
 
-class Draft:
+class Edition:
     def __init__(self, runner: Runner, topics: list[Topic], media: Media) -> None:
         self.course, self.catalog = runner.course, runner.catalog
         self.cache, self.tools = runner.cache, runner.tools
@@ -46,17 +46,17 @@ class Draft:
         return [problem for file, problem in faults.items() if files[file]]
 
 
-def make_draft(
+def make_edition(
     root: Path,
     cache: Cache,
     say: Say,
     only: list[str] | None = None,
     allow_typed: bool = False,
-    meanwhile: Callable[[Draft], object] | None = None,
+    meanwhile: Callable[[Edition], object] | None = None,
     may_fetch: Callable[[str], bool] = lambda _: False,
-) -> Draft:
+) -> Edition:
     """Every deck, or `only` some with just the experiments that they need. `meanwhile` gets the
-    draft as soon as its decks are cut, while the plots are still being drawn. `may_fetch`
+    edition as soon as its decks are cut, while the plots are still being drawn. `may_fetch`
     says which remote files to ask for, of those that the course does not hold yet."""
     course = Course(root)
     for name in set(only or []) - set(course.decks):
@@ -67,51 +67,53 @@ def make_draft(
         reader = TopicReader(runner)
         names = list(course.topics) if has_meetings else wanted
         topics = reader.read(names, also=[] if only else catalog.experiments)
-        draft = Draft(runner, topics, Media(course.seen, may_fetch))
-        draft.typed_numbers += reader.typed_numbers
+        edition = Edition(runner, topics, Media(course.seen, may_fetch))
+        edition.typed_numbers += reader.typed_numbers
         problems = [problem for topic in topics for problem in topic.problems]
-        problems += _find_media(draft)
+        problems += _find_media(edition)
         if has_meetings and all(topic.slides or not topic.problems for topic in topics):
             with noting(problems):
-                draft.plans = plan_meetings(course, topics)
-        stop_on(problems if allow_typed else draft.typed_numbers + problems)
+                edition.plans = plan_meetings(course, topics)
+        stop_on(problems if allow_typed else edition.typed_numbers + problems)
         decks = [topic_deck(course, topic) for topic in topics]
-        decks += [meeting_deck(course, plan) for plan in draft.plans]
-        draft.decks = [deck for deck in decks if deck.name in wanted]
-        made = (slide for deck in draft.decks for slide in deck.slides if not slide.topic)
-        stop_on(draft.load({f: s.look.is_checked for s in made for f in s.with_answers.files}))
+        decks += [meeting_deck(course, plan) for plan in edition.plans]
+        edition.decks = [deck for deck in decks if deck.name in wanted]
+        made = (slide for deck in edition.decks for slide in deck.slides if not slide.topic)
+        stop_on(edition.load({f: s.look.is_checked for s in made for f in s.with_answers.files}))
         if meanwhile:
-            meanwhile(draft)
-        _collect_plots(draft, runner)
-    return draft
+            meanwhile(edition)
+        _collect_plots(edition, runner)
+    return edition
 
 
-def _find_media(draft: Draft) -> list[Problem]:
+def _find_media(edition: Edition) -> list[Problem]:
     files: dict[Reference, bool] = {}
-    for topic in draft.topics:
-        draft.media.drawn |= topic.files
+    for topic in edition.topics:
+        edition.media.drawn |= topic.files
         own = [f for slide in topic.slides for piece in slide.for_instructor for f in piece.files]
         files |= dict.fromkeys([*own, *topic.style_files], topic.look.is_checked)
-    css, found = draft.course.seen.text(THEME), list[Reference]()
-    draft.theme = addresses.in_css(css, tokens_for(found, Place(THEME), "deck", "deck"))
-    draft.theme = draft.theme.replace("</", "<\\/")
+    css, found = edition.course.seen.text(THEME), list[Reference]()
+    edition.theme = addresses.in_css(css, tokens_for(found, Place(THEME), "deck", "deck"))
+    edition.theme = edition.theme.replace("</", "<\\/")
     for file in found:
         line = css.count("\n", 0, max(0, css.find(Path(file.address).name))) + 1
-        draft.theme_files.append(file._replace(place=Place(THEME, line)))
-    return draft.load(files | dict.fromkeys(draft.theme_files, True))
+        edition.theme_files.append(file._replace(place=Place(THEME, line)))
+    return edition.load(files | dict.fromkeys(edition.theme_files, True))
 
 
-def _collect_plots(draft: Draft, runner: Runner) -> None:
+def _collect_plots(edition: Edition, runner: Runner) -> None:
     problems: list[Problem] = []
-    for figure in (figure for slide in draft.slides for figure in slide.plots):
+    for figure in (figure for slide in edition.slides for figure in slide.plots):
         name, shown = figure.attributes["data-plot"], len(marks([figure], "image"))
         with noting(problems):
             frames = runner.frames(name)
-            draft.media.drawn |= {plot_file(name, i): svg.encode() for i, svg in enumerate(frames)}
+            edition.media.drawn |= {
+                plot_file(name, i): svg.encode() for i, svg in enumerate(frames)
+            }
             if len(frames) != shown:
                 raise Problem(
                     f"`{name}` draws {len(frames)} frames, but {figure.place} shows {shown}. A "
                     "figure takes one, and a slider one for each item of its list.",
-                    draft.catalog.tasks[name].place,
+                    edition.catalog.tasks[name].place,
                 )
     stop_on(problems)
