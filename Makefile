@@ -30,8 +30,8 @@ diff: .venv/ready ## List the results that moved since a git revision: REF=main
 check: .venv/ready ## Check every slide's layout and accessibility in a browser
 	@$(DECKPROOF) check
 
-pdf: .venv/ready ## Write student handouts and instructor booklets
-	@$(DECKPROOF) pdf
+pdf: .venv/ready ## Write student handouts and instructor booklets; DECK=name for one deck
+	@$(DECKPROOF) pdf -- "$$DECK"
 
 test: .venv/test-ready ## Run the linter, the type checker and the tests
 	.venv/bin/python -m ruff check .

@@ -101,11 +101,12 @@ def check() -> None:
 
 
 @main.command()
-def pdf() -> None:
-    """Write student handouts and instructor booklets."""
+@click.argument("name", required=False)
+def pdf(name: str | None) -> None:
+    """Write student handouts and instructor booklets: all, or just NAME's."""
     from deckproof.commands.pdf import pdf
 
-    click.echo(pdf(Path.cwd(), click.echo))
+    click.echo(pdf(Path.cwd(), click.echo, name or None))
 
 
 @main.command()

@@ -116,7 +116,7 @@ def test_pacing_links_and_macros_render_nothing_and_write_only_their_decks(
 
     before = written()
     course.edit(file, old, new)
-    assert course.build() == "Built. Open build/index.html"
+    assert "Rendering" not in course.build()
     assert {name for name, inode in written().items() if inode != before[name]} == decks
     warm = course.shipped()
     shutil.rmtree(course.root / "build")

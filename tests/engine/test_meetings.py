@@ -50,7 +50,7 @@ def test_stopping_early_replans_and_says_what_fits(course):
 
 
 def test_running_ahead_recaps_what_was_really_covered(course):
-    course.edit(SETTINGS, "runway: steps", "runway: steps\n    stopped_at: last")
+    course.edit(SETTINGS, "runway: steps", "runway: last\n    stopped_at: last")
     assert "has nothing left to cover" in course.build()
     friday = course.slides("friday")
     assert list(friday) == ["title", "recap", "last"]

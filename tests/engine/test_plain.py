@@ -34,7 +34,6 @@ def test_which_files_are_topics_and_what_they_are_called(plain):
         "c/index.qmd": "",
         "_part.qmd": "",
         "page.qmd": "---\nformat: html\n---",
-        "unfinished.qmd": "---\ndraft: true\n---",
         "site/_quarto.yml": "project: {type: website, render: ['*.qmd', '!old/']}\nformat: html",
         "site/about.qmd": "",
         "site/old/checked.qmd.j2": "",

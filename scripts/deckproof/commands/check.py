@@ -38,7 +38,7 @@ def check(root: Path, say: Say) -> str:
         pages = [
             REVIEW,
             *(f.instructor for f in decks.values()),
-            *(f.student for f in decks.values()),
+            *(decks[name].student for name in build.edition.published),
         ]
         pages += [FRONT, STUDENT_INDEX]
         say(f"Checking {len(pages)} pages in a browser")

@@ -9,10 +9,13 @@ from deckproof.errors import Say, counted
 from deckproof.tools.browser import Tab, visit_all
 
 
-def pdf(root: Path, say: Say) -> str:
-    with building(root, say) as build:
-        decks = [DeckFiles.of(deck.name) for deck in build.edition.decks]
-        pages = {f.booklet: f.instructor for f in decks} | {f.handout: f.student for f in decks}
+def pdf(root: Path, say: Say, only: str | None = None) -> str:
+    with building(root, say, only) as build:
+        decks = [
+            DeckFiles.of(deck.name) for deck in build.edition.decks if only in (None, deck.name)
+        ]
+        pages = {f.booklet: f.instructor for f in decks}
+        pages |= {f.handout: f.student for f in decks if f.handout in build.outputs.extras}
         missing = [
             name for name in pages if not build.folder.holds(name, build.outputs.extras[name])
         ]
@@ -21,6 +24,8 @@ def pdf(root: Path, say: Say) -> str:
         say(f"Printing {counted(len(missing), 'PDF')}")
         printed = visit_all([root / pages[name] for name in missing], _print, say)
         build.add(dict(zip(missing, printed, strict=True)))
+    if only:
+        return f"Wrote {' and '.join(pages)}. The next whole build links to what is new."
     return "Wrote the handouts in build/student/ and the booklets in build/instructor/."
 
 

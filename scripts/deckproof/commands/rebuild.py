@@ -1,7 +1,7 @@
 """The build itself: make an edition of the course, and write the outputs whose keys have moved."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -10,13 +10,13 @@ from deckproof.commands.remarks import remarks
 from deckproof.commands.unchanged import Finished, sources_key
 from deckproof.compute.inputs import Input, state
 from deckproof.compute.results import record
-from deckproof.course.folder import Course, require_course
+from deckproof.course.folder import require_course
 from deckproof.course.paths import FRONT, RECORD, REVIEW, STUDENT_INDEX, DeckFiles
 from deckproof.course.remote import is_offline
 from deckproof.document.edition import make_edition
 from deckproof.errors import Problem, Say
 from deckproof.writers.folder import BuildFolder, Output, locked
-from deckproof.writers.outputs import NO_ANSWERS, Outputs, release_terms, render_ahead
+from deckproof.writers.outputs import Outputs, holdings, render_ahead
 
 
 @contextmanager
@@ -44,15 +44,21 @@ class Build:
         self._sources = sources_key(root, only)
         whole: Finished | None = cache.get(sources_key(root, None)) if only else None
         self._rest_is_current = not only or bool(whole and whole.still_stands(root))
-        decks = [only, *_with_withdrawn_answers(folder)] if only else None
-        self.edition = make_edition(
+        make = partial(
+            make_edition,
             root,
             cache,
             say,
-            decks,
             meanwhile=partial(render_ahead, say=say),
             may_fetch=lambda _: True,
+            holdings=holdings(folder) if only else {},
         )
+        self.edition = make([only] if only else None)
+        # What has been withdrawn cannot wait. A deck that cannot be built anew loses its files.
+        decks = {_deck_of(file) for file in self.edition.withdrawn} - {only}
+        if only and (others := [name for name in self.edition.course.decks if name in decks]):
+            with suppress(Problem):
+                self.edition = make([only, *others])
         self.outputs = Outputs(self.edition, say)
 
     def write(self, keep_edited: bool) -> None:
@@ -69,8 +75,10 @@ class Build:
         folder.write(due, remove=stale)
         if printed := ", ".join(sorted(name for name in stale if name.endswith(".pdf"))):
             self._say(f"Deleted {printed}, made from older decks. `pdf` prints them anew.")
+        if only and (gone := ", ".join(sorted(stale & {*edition.withdrawn, STUDENT_INDEX}))):
+            self._say(f"Deleted {gone}, which held what students no longer get.")
         if not only:
-            for name in record.orphans(root, edition.catalog.recorded):
+            for name in record.orphans(root, edition.on_record):
                 (root / name).unlink()
             edition.cache.prune()
 
@@ -88,6 +96,8 @@ class Build:
         now = [Input("folder", RECORD), *(Input("file", name) for name in record.files(root))]
         if edition.media.unfetched and not is_offline():  # so that the next build asks again
             now.append(Input("unseen", "fetches remote files"))
+        if edition.failures:  # of a draft: nothing says what they would have used
+            now.append(Input("unseen", "has tasks that failed"))
         return {
             *edition.provenance.states,
             *((Input("file", name), was) for name, was in files.items()),
@@ -97,16 +107,19 @@ class Build:
     def add(self, files: dict[str, bytes]) -> None:
         """Write PDFs or contact sheets, and link to them."""
         extras = self.outputs.current_extras(self.folder) | set(files)
-        pages = self.outputs.of_course(extras)
+        pages = {} if self._only else self.outputs.of_course(extras)
         added = {
             n: Output(self.outputs.extras[n], Output.of(text).make) for n, text in files.items()
         }
-        self.folder.write(added | {name: pages[name] for name in (FRONT, STUDENT_INDEX)})
+        self.folder.write(added | {name: page for name, page in pages.items() if name != REVIEW})
 
     def _stale_among(self, others: set[str]) -> set[str]:
-        """The older extras of the decks that were built, and the files of decks that are gone."""
+        """The older extras of the decks that were built, the files of decks that are gone, and
+        whatever holds something that has been withdrawn."""
         unbuilt = set(self.edition.course.decks) - {deck.name for deck in self.edition.decks}
-        return {name for name in others if _deck_of(name) not in {None, *unbuilt}}
+        stale = {name for name in others if _deck_of(name) not in {None, *unbuilt}}
+        withdrawn = {*self.edition.withdrawn, STUDENT_INDEX} if self.edition.withdrawn else set()
+        return stale | (others & withdrawn)
 
     def _left_behind(self, files: set[str]) -> list[str]:
         decks = sorted({f"`{deck}`" for name in files if (deck := _deck_of(name))})
@@ -118,14 +131,3 @@ class Build:
 def _deck_of(file: str) -> str | None:
     name = Path(file).stem
     return name if name != "index" and file in DeckFiles.of(name) else None
-
-
-def _with_withdrawn_answers(folder: BuildFolder) -> list[str]:
-    """Decks that cannot wait, as their student copies hold answers on terms that have changed."""
-    course = Course(folder.root)
-    keys = {name: folder.made.get(DeckFiles.of(name).student) for name in course.decks}
-    return [
-        name
-        for name, made in keys.items()
-        if made and not made[0].startswith((NO_ANSWERS, release_terms(course, name)))
-    ]

@@ -9,11 +9,20 @@ LISTED = 3
 
 
 def remarks(edition: Edition) -> list[str]:
-    return [*_on_results(edition), *_on_topics(edition), *_on_remote_files(edition)] + [
-        f"The meeting `{plan.meeting.name}` {plan.warning}"
-        for plan in edition.plans
-        if plan.warning
-    ]
+    found = [*_on_results(edition), *_on_topics(edition), *_on_remote_files(edition)]
+    found += (f"The meeting `{p.meeting.name}` {p.warning}" for p in edition.plans if p.warning)
+    return [*found, *on_drafts(edition)]
+
+
+def on_drafts(edition: Edition) -> Iterator[str]:
+    for draft in edition.set_aside:
+        first, *more = str(draft.problems[0]).split("\n")
+        others = (
+            f" `build {draft.name}` lists the rest."
+            if more and draft.name in edition.course.topics
+            else ""
+        )
+        yield f"Left out the draft `{draft.name}`, which has faults. {first}{others}"
 
 
 def _on_results(edition: Edition) -> Iterator[str]:
@@ -29,7 +38,7 @@ def _on_results(edition: Edition) -> Iterator[str]:
 def _on_topics(edition: Edition) -> Iterator[str]:
     if pages := edition.course.pages:
         more = f" and {len(pages) - LISTED} more" if pages[LISTED:] else ""
-        yield f"Left out, as drafts or as no slides: {', '.join(pages[:LISTED])}{more}."
+        yield f"Left out, as they are not slides: {', '.join(pages[:LISTED])}{more}."
     if names := {name: None for topic in edition.topics for name in topic.look.passed_over}:
         yield f"Options that a build does not follow: {', '.join(names)}."
     if found := {str(problem) for problem in edition.findings}:

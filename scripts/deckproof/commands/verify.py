@@ -9,6 +9,7 @@ from pathlib import Path
 from deckproof.cache import Cache
 from deckproof.commands import causes
 from deckproof.commands.contrast import contrast
+from deckproof.commands.remarks import on_drafts
 from deckproof.compute.data import datasets
 from deckproof.compute.results import record
 from deckproof.compute.results.stored import differences
@@ -50,7 +51,7 @@ def verify(root: Path, say: Say) -> str:
     if mismatches:
         count = counted(len(mismatches), "mismatch", "es")
         raise Problem("\n".join([f"not verified: {count}. {causes.of_build(root)}", *mismatches]))
-    return _counts(edition)
+    return "\n".join([*on_drafts(edition), _counts(edition)])
 
 
 def _student_files(root: Path) -> Iterator[str]:
@@ -99,7 +100,7 @@ def _in_record(edition: Edition) -> Iterator[str]:
             yield f"{file}: {field} is {old}, recomputed {new}{where}"
         if moved[SHOWN_PER_RECORD:]:
             yield f"{file}: {len(moved) - SHOWN_PER_RECORD} more values differ"
-    for file in record.orphans(root, edition.catalog.recorded):
+    for file in record.orphans(root, edition.on_record):
         yield f"{file} belongs to no experiment"
 
 

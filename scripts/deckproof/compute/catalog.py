@@ -78,7 +78,7 @@ class Catalog:
 
     def add_cells(self, topic: str, file: str, cells: list[Cell], setup: CellSetup) -> str:
         """A topic's cells are one more experiment, which takes whatever its code names."""
-        name, texts, imports = f"{topic}-cells", [], set[str]()
+        name, texts, imports = cells_of(topic), [], set[str]()
         for cell in cells:
             kind = "inline" if cell.is_inline else "cell that may fail" if cell.may_fail else "cell"
             texts.append(f"# %% {kind}\n{cell.code}\n")
@@ -146,6 +146,11 @@ class Catalog:
             sources = {name: module.source for name, module in self.code(task).items()}
             self._digests[task.module] = digest(sources)
         return self._digests[task.module]
+
+
+def cells_of(topic: str) -> str:
+    """The name of the task that runs them."""
+    return f"{topic}-cells"
 
 
 def _outline(file: str, source: str) -> tuple[list[str], list[Any]]:

@@ -42,7 +42,9 @@ class Runner:
         self.sources: dict[str, datasets.Source] = {}
         self.digests: dict[str, str] = {}
         self.provenance = Provenance(course, catalog, cache, self.sources, self.results)
-        self.failures: dict[str, Problem] = {}  # of topics' cells, so that a build reports them all
+        # These may fail without stopping the rest, and so may a topic's cells.
+        self.excused: set[str] = set()
+        self.failures: dict[str, Problem] = {}
         self._frames: dict[str, list[str] | Problem] = {}
         self._waiting: dict[str, Task] = {}
         self._running: dict[futures.Future[Outcome], tuple[Task, str]] = {}
@@ -59,13 +61,19 @@ class Runner:
 
     def compute(self, names: Iterable[str]) -> None:
         """Return once the experiments are done. The plots go on being drawn meanwhile."""
-        begun = {*self.results, *self._frames, *(task.name for task, _ in self._running.values())}
+        begun = {*self.results, *self.failures, *self._frames, *self.sources}
+        begun |= {task.name for task, _ in self._running.values()}
         needed = self.catalog.upstream(names)
         self._waiting |= {
             n: self.catalog.tasks[n] for n in needed if n in self.catalog.tasks and n not in begun
         }
-        for name in (n for n in needed if n in self.course.datasets and n not in self.sources):
-            self.sources[name] = datasets.find(self.course, name, self.cache, self.say, self._pool)
+        for name in (n for n in needed if n in self.course.datasets and n not in begun):
+            try:
+                found = datasets.find(self.course, name, self.cache, self.say, self._pool)
+            except Problem as problem:
+                self._fail(name, problem)
+            else:
+                self.sources[name] = found
         experiments = {name for name in needed if name in self.catalog.experiments}
         # The head of the longest chain of experiments goes first, and plots fill idle time.
         chain = dict.fromkeys(experiments, 1)
@@ -93,7 +101,10 @@ class Runner:
         """What the cache holds is taken first, so that only the rest decides what is preloaded."""
         jobs = []
         for task in list(self._waiting.values()):
-            if all(name in self.results for name in task.inputs if name in self.catalog.tasks):
+            if failed := [name for name in task.inputs if name in self.failures]:
+                del self._waiting[task.name]
+                self._fail(task.name, self.failures[failed[0]])
+            elif all(name in self.results for name in task.inputs if name in self.catalog.tasks):
                 if needed := self._job_if_needed(task):
                     jobs.append(needed)
                 else:
@@ -113,7 +124,7 @@ class Runner:
             try:
                 entry = self.provenance.stand_in(task, absent)
             except Problem as problem:
-                self._fail(task, problem)
+                self._fail(task.name, problem)
                 return None
             if "types" in entry:
                 self._accept(task, Stored(entry["result"], entry["types"]), Used({}, []))
@@ -170,19 +181,20 @@ class Runner:
         try:
             outcome = future.result()
         except Problem as problem:
-            self._fail(task, problem)
+            self._fail(task.name, problem)
         else:
             used = self.provenance.used_by(task, outcome.notes)
             self._accept(task, outcome.value, used)
             self.cache.put(key, (outcome.value, used))
 
-    def _fail(self, task: Task, problem: Problem) -> None:
-        if task.kind == "experiment":
-            raise problem
-        if task.kind == "cells":
-            self.failures[task.name] = problem
+    def _fail(self, name: str, problem: Problem) -> None:
+        kind = self.catalog.tasks[name].kind if name in self.catalog.tasks else "data"
+        if kind == "plot":
+            self._frames[name] = problem  # it matters only if a slide shows the plot
+        elif kind == "cells" or name in self.excused:
+            self.failures[name] = problem
         else:
-            self._frames[task.name] = problem  # it matters only if a slide shows the plot
+            raise problem
 
     def _accept(self, task: Task, value: Any, used: Used) -> None:
         self.provenance.used[task.name] = used

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from deckproof.course import yamlfile
-from deckproof.course.paths import DATASETS, PLAIN, SETTINGS, TOPICS
+from deckproof.course.paths import DATASETS, MEETINGS, PLAIN, SETTINGS, TOPICS
 from deckproof.course.seen import Seen
 from deckproof.course.settings import Datasets, Settings
 from deckproof.course.topicfiles import TopicFile, find_topics, named
-from deckproof.errors import Problem, nearest
+from deckproof.errors import Place, Problem, nearest
 from deckproof.files import read_source
 
 
@@ -28,20 +28,20 @@ class Course:
         self.settings = self.settings_file.value
         self.datasets = self.datasets_file.value
         self.seen = Seen(root)
-        files = find_topics(self.seen, yamlfile.load_any(self.seen.text(SETTINGS), SETTINGS))
+        options = yamlfile.load_any(self.seen.text(SETTINGS), SETTINGS)
+        files = find_topics(self.seen, TOPICS, options)
         self.pages = [each.file for each in files if not each.is_deck]
         self.topics = self._in_order(named([each for each in files if each.is_deck]))
-        self.decks = [*self.topics, *(meeting.name for meeting in self.settings.meetings)]
+        self.meetings = [meeting.name for meeting in self.settings.meetings]
+        self.decks = [*self.topics, *self.meetings]
         self._check_deck_names()
+        # A meeting's own slides are read as a topic is, under the meeting's name.
+        self.files = self.topics | self._of_meetings(find_topics(self.seen, MEETINGS, options))
 
     def _in_order(self, found: dict[str, TopicFile]) -> dict[str, TopicFile]:
         """Those listed in their order, then the rest alphabetically."""
         if not found:
-            others = (
-                f" {self.pages[0]} is a draft, or is not in the format revealjs."
-                if self.pages
-                else ""
-            )
+            others = f" {self.pages[0]} is not in the format revealjs." if self.pages else ""
             raise Problem(f"no topics yet. Write one as {TOPICS}/NAME{PLAIN}.{others}")
         for index, name in enumerate(self.settings.topics):
             if name not in found:
@@ -60,9 +60,27 @@ class Course:
                     self.settings_file.place("meetings", index, "name"),
                 )
             taken.add(meeting.name.lower())
-        for index, name in enumerate(self.settings.release_answers):
-            if name not in self.decks:
-                raise Problem(
-                    f"no deck is called `{name}`. {nearest(name, self.decks)}",
-                    self.settings_file.place("release_answers", index),
-                )
+        for key in ("release_answers", "release_notebooks"):
+            for index, name in enumerate(getattr(self.settings, key)):
+                if name not in self.decks:
+                    raise Problem(
+                        f"no deck is called `{name}`. {nearest(name, self.decks)}",
+                        self.settings_file.place(key, index),
+                    )
+        place, last = self.settings_file.place("publish_through"), self.settings.publish_through
+        if last is None and ("publish_through",) in self.settings_file.lines:
+            raise Problem("name a meeting here. To publish everything, delete this line.", place)
+        if last is not None and last not in self.meetings:
+            raise Problem(f"no meeting is called `{last}`. {nearest(last, self.meetings)}", place)
+
+    def _of_meetings(self, files: list[TopicFile]) -> dict[str, TopicFile]:
+        found: dict[str, TopicFile] = {}
+        for each in files:
+            name = Path(each.file.removesuffix(".j2")).stem
+            if name not in self.meetings:
+                message = f"no meeting is called `{name}`. {nearest(name, self.meetings)}"
+                raise Problem(message, Place(each.file))
+            if found.setdefault(name, each) is not each:
+                message = f"{found[name].file} is for the same meeting. Keep one."
+                raise Problem(message, Place(each.file))
+        return found

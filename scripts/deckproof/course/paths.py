@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 SETTINGS = "deck/course.yml"
 TOPICS = "deck/topics"
+MEETINGS = "deck/meetings"  # the slides that belong to one meeting alone
 CHECKED, PLAIN = ".qmd.j2", ".qmd"  # how the two kinds of topic end
 FETCHED = "deck/fetched"
 PLOTS = "_plots"  # no folder of the course: what a build draws is named as if it lay here
@@ -27,6 +28,8 @@ def joined(folder: str, name: str) -> str:
 class DeckFiles(NamedTuple):
     instructor: str
     student: str
+    reading: str
+    notebook: str
     source: str
     handout: str
     booklet: str
@@ -37,6 +40,8 @@ class DeckFiles(NamedTuple):
         return cls(
             f"build/instructor/{name}.html",
             f"build/student/{name}.html",
+            f"build/student/read/{name}.html",
+            f"build/student/{name}.ipynb",
             f"build/qmd/{name}.qmd",
             f"build/student/{name}.pdf",
             f"build/instructor/{name}.pdf",

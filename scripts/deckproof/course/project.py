@@ -10,17 +10,17 @@ from typing import Any
 
 from deckproof.course import yamlfile
 from deckproof.course.options import as_list, formats_in, is_slides, looked_up
-from deckproof.course.paths import TOPICS, joined
+from deckproof.course.paths import joined
 from deckproof.course.seen import Seen
 from deckproof.files import files_under
 
 Yaml = yamlfile.Document[dict[str, Any]]
 
 
-def project_folder(seen: Seen, file: str) -> str:
-    """The nearest with a `_quarto.yml`. Topics with none are a project together."""
+def project_folder(seen: Seen, file: str, top: str) -> str:
+    """The nearest with a `_quarto.yml`. Topics with none are a project together, at `top`."""
     folders = (folder.as_posix() for folder in PurePosixPath(file).parents)
-    return next((folder for folder in folders if _yaml_file(seen, folder, "_quarto")), TOPICS)
+    return next((folder for folder in folders if _yaml_file(seen, folder, "_quarto")), top)
 
 
 class Project:

@@ -48,6 +48,7 @@ class Meeting(Strict):
     through: str
     fallback: str | None = None
     runway: str | None = None
+    skip: list[str] = []
     stopped_at: str | None = None
 
 
@@ -58,7 +59,9 @@ class Settings(Strict):
     seed: int = Field(default=0, ge=0)
     format: dict[str, Any] = {}  # Quarto's options, for every topic
     topics: list[str] = []
+    publish_through: str | None = None
     release_answers: list[str] = []
+    release_notebooks: list[str] = []
     meetings: list[Meeting] = []
 
 

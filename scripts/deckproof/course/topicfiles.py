@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections import Counter
+from copy import copy
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -31,8 +32,9 @@ class TopicFile:
         for layer in project.layers(self.folder) if project.renders(file) else ():
             self.options.add(layer)
         self.texts: dict[str, str] = {}  # its own and those that it includes, less their YAML
-        self._read(seen, file)
-        self.take_in(seen, seen.text(file))
+        with noting(self.faults):
+            self._read(seen, file)
+            self.take_in(seen, seen.text(file))
         name = re.sub(r"-?revealjs.*", "", self.format)
         for extension in project.implied_files if name else ():
             if re.search(rf"_extensions/(.*/)?{re.escape(name)}/_extension.ya?ml$", extension):
@@ -65,12 +67,19 @@ class TopicFile:
         for block in blocks:
             with noting(self.faults):
                 self.options.add(yamlfile.load_any(block, file))
+            if self.faults and re.search(r"(?mi)^draft: *true\b", block):  # a draft may be broken
+                self.options.values["draft"] = True
 
     def take_in(self, seen: Seen, text: str) -> None:
         """Read the files that the text includes."""
         for file in included(text, self.path_of, seen):
             if file not in self.texts:
                 self._read(seen, file)
+
+    def without_options(self) -> "TopicFile":
+        bare = copy(self)
+        bare.options = Options(self.options.seen, self.folder, self.project.folder)
+        return bare
 
     def path_of(self, name: str) -> str:
         return addresses.resolved(name, self.folder, self.project.folder)
@@ -81,24 +90,26 @@ class TopicFile:
         return next(filter(is_slides, self.options.formats), "")
 
     @property
+    def is_draft(self) -> bool:
+        return self.options.values.get("draft") is True
+
+    @property
     def is_deck(self) -> bool:
         """A folder of lectures may hold a site's pages as well."""
-        if self.options.values.get("draft") is True:
-            return False
         is_site = looked_up(self.options.values, "project.type") in ("website", "book")
         is_page = not self.format and (self.options.formats or is_site)
         return self.is_checked or (not is_page and self.project.renders(self.file))
 
 
-def find_topics(seen: Seen, settings: yamlfile.Document[Any]) -> list[TopicFile]:
+def find_topics(seen: Seen, top: str, settings: yamlfile.Document[Any]) -> list[TopicFile]:
     """Also those that turn out to be no decks. What another includes is only a part, and so,
     as in Quarto, is what starts with `_`."""
     found, projects = [], dict[str, Project]()
-    for path in files_under(seen.root / TOPICS):
+    for path in files_under(seen.root / top):
         file = path.relative_to(seen.root).as_posix()
         is_part = "/_" in posixpath.dirname(file) or re.fullmatch(r"(_.*|README)\.qmd", path.name)
         if file.endswith((CHECKED, PLAIN)) and not is_part:
-            if (folder := project_folder(seen, file)) not in projects:
+            if (folder := project_folder(seen, file, top)) not in projects:
                 projects[folder] = Project(seen, folder)
             found.append(TopicFile(seen, file, projects[folder], settings))
     parts = {file for topic in found for file in topic.texts if file != topic.file}

@@ -24,7 +24,7 @@ def with_citations_settled(
 
     nodes = changed(nodes, settled)
     keys = list({key: None for node in walk(nodes) for key in cited(node)})
-    look.citing = keys if has_own else []
+    look.citing += [key for key in keys if has_own and key not in look.citing]
     is_listed = any(node.id == "refs" for node in walk(nodes))
     is_wanted = (keys or look.given.get("nocite")) and not look.given.get("suppress-bibliography")
     if is_wanted and not is_listed and not look.is_house and nodes:  # on the last slide

@@ -2,9 +2,9 @@
 
 import posixpath
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from urllib.parse import quote
 
 from deckproof.course import addresses
@@ -13,8 +13,8 @@ from deckproof.course.paths import PLOTS, SETTINGS
 from deckproof.document import audience
 from deckproof.document.headings import rank
 from deckproof.document.look import Look
-from deckproof.document.meetings import Plan
 from deckproof.document.pieces import Piece, readdressed
+from deckproof.document.plans import Plan
 from deckproof.document.slides import Slide
 from deckproof.document.topic import Topic
 from deckproof.document.tree import Node, changed
@@ -29,15 +29,27 @@ class Deck:
     slides: list[Slide]
     released: list[Slide]  # those whose answers students get
     plan: Plan | None = None
+    borrowed: list[Topic] = field(default_factory=list)  # whose `<style>` may be on other slides
+    withheld: list[str] = field(default_factory=list)  # the decks that it must not link to
 
     @cached_property
     def ids(self) -> dict[Slide, str]:
         return unique_ids(self.slides)
 
     @cached_property
+    def numbers(self) -> dict[Slide, int]:
+        """As the footers give them."""
+        return dict(
+            zip(self.slides, accumulate(int(s.is_counted) for s in self.slides), strict=True)
+        )
+
+    @cached_property
     def looks(self) -> list[Look]:
         """The first gives the page its scripts."""
-        return list({slide.look.key: slide.look for slide in self.slides}.values())
+        found: dict[str, Look] = {}
+        for slide in self.slides:
+            found.setdefault(slide.look.key, slide.look)
+        return list(found.values())
 
     @property
     def student_pieces(self) -> list[Piece]:
@@ -54,7 +66,8 @@ def unique_ids(slides: list[Slide]) -> dict[Slide, str]:
     return {s: s.id if first[s.id] is s else f"{s.topic}--{s.id}" for s in slides}
 
 
-def topic_deck(course: Course, topic: Topic) -> Deck:
+def topic_deck(course: Course, topic: Topic, slides: list[Slide]) -> Deck:
+    """`slides` are all of the topic's, or its first ones."""
     look, given = topic.look, topic.look.given
     opening = []
     is_filled = look.is_checked and any(re.search("<[<%#]", str(given.get(k))) for k in topic.front)
@@ -66,17 +79,18 @@ def topic_deck(course: Course, topic: Topic) -> Deck:
     elif "title" in look.options:
         opening.append(_quartos_title_slide(topic))
     if given.get("toc") is True:
-        opening.append(_contents(topic))
-    released = topic.slides if topic.name in course.settings.release_answers else []
-    return Deck(topic.name, topic.title, [*opening, *topic.slides], released)
+        opening.append(_contents(look, slides))
+    released = slides if topic.name in course.settings.release_answers else []
+    borrowed = [topic] if slides != topic.slides else []
+    return Deck(topic.name, topic.title, [*opening, *slides], released, borrowed=borrowed)
 
 
 def meeting_deck(course: Course, plan: Plan) -> Deck:
-    meeting, settings = plan.meeting, course.settings
-    subtitle = " · ".join(topic for topic in plan.topics if topic != plan.title)
+    meeting, settings, look = plan.meeting, course.settings, plan.host.look
+    titles = {slide.topic: plan.used[slide.topic].title for slide in plan.planned}
+    subtitle = " · ".join(title for title in titles.values() if title != plan.title)
     date = meeting.date or settings.date
-    look = (plan.slides[0] if plan.slides else plan.repeated or plan.covered[0]).look
-    slides = [_title_slide(course, look, _text(plan.title), _text(subtitle), date)]
+    slides = [_title_slide(course, look, _text(plan.title), _text(subtitle), date), *plan.own]
     if plan.recap:
         items = [_recalled(takeaway, slide.look, look) for slide, takeaway in plan.recap]
         slides.append(_made_slide("recap", look, _text(look.words["deckproof-recap"]), items))
@@ -86,8 +100,10 @@ def meeting_deck(course: Course, plan: Plan) -> Deck:
     if len(slides) > MAX_SLIDES + 1:
         message = f"`{meeting.name}` has over {MAX_SLIDES:,} slides, the limit."
         raise Problem(message, Place(SETTINGS))
-    released = plan.covered if meeting.name in settings.release_answers else []
-    return Deck(meeting.name, plan.title, slides, released, plan)
+    released = plan.own + plan.covered if meeting.name in settings.release_answers else []
+    shown = {slide.topic for slide in slides}
+    borrowed = [topic for name, topic in plan.used.items() if name in shown]
+    return Deck(meeting.name, plan.title, slides, released, plan, borrowed)
 
 
 def _recalled(takeaway: Node, source: Look, look: Look) -> Node:
@@ -133,11 +149,11 @@ def _quartos_title_slide(topic: Topic) -> Slide:
     return slide
 
 
-def _contents(topic: Topic) -> Slide:
-    look, depth = topic.look, topic.look.given.get("toc-depth", 3)
+def _contents(look: Look, slides: list[Slide]) -> Slide:
+    depth = look.given.get("toc-depth", 3)
     listed = [
         replace(node, id=slide.id)
-        for slide in topic.slides
+        for slide in slides
         for node in audience.for_students(slide.nodes)
         if node.kind == "Header" and node.children and "unlisted" not in node.classes
     ]

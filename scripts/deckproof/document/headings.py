@@ -109,11 +109,15 @@ def with_ids(headings: list[Node], is_checked: bool) -> Iterator[Problem]:
     for heading in (heading for heading in headings if not heading.id):
         # A value would move the id with the data, and an answer would be given away.
         words = changed(audience.for_students(heading.children), _unless_value)
-        stem = "-".join(re.sub(r"[^\w\s.-]", "", plain(words).lower()).split())
-        stem = re.sub(r"^[\W\d_]+", "", stem) or "section"
+        stem = id_from(plain(words))
         names = (f"{stem}-{number}" if number else stem for number in count())
         heading.id = next(name for name in names if name not in taken and name not in RESERVED_IDS)
         taken[heading.id] = heading
+
+
+def id_from(title: str) -> str:
+    words = re.sub(r"[^\w\s.-]", "", title.lower()).split()
+    return re.sub(r"^[\W\d_]+", "", "-".join(words)) or "section"
 
 
 def _unless_value(node: Node) -> list[Node]:

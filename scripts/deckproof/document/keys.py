@@ -12,7 +12,7 @@ from deckproof.errors import Place, Problem
 
 _FLAG = (True, False)
 _CHOICES: dict[str, tuple[object, ...]] = {
-    **dict.fromkeys(["eval", "include", "warning", "error"], _FLAG),
+    **dict.fromkeys(["eval", "include", "warning", "error", "draft"], _FLAG),
     "echo": (*_FLAG, "fenced"),
     "output": (*_FLAG, "asis"),
     "output-location": ("default", "fragment", "column", "column-fragment", "slide"),
@@ -35,6 +35,8 @@ def unusable(values: dict[str, Any], places: dict[str, Place]) -> Iterator[Probl
     for key, value in values.items():
         if re.search(r"""(\]\{[^{}]*\.|<[^<>]*class=[^<>=]*\b)(notes|answer)\b""", str(value)):
             yield Problem(f"`{key}` cannot hold private text. Put it on a slide.", places[key])
+        if key != "draft" and key.lower() in ("draft", "drafts", "draf", "darft", "draught"):
+            yield Problem(f"unknown key `{key}`. Did you mean `draft`?", places[key])
         if key in _CHOICES and value not in _CHOICES[key]:
             choices = ", ".join(str(choice).lower() for choice in _CHOICES[key])
             yield Problem(f"`{key}` should be one of {choices}; it is `{value}`.", places[key])

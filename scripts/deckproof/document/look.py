@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -43,10 +44,11 @@ _NOT_FOR_QUARTO = re.compile(
     "project|jupyter|engine|knitr|editor.*|echo|eval|include|output.*(?<!location)|warning|error|"
     "freeze|cache|daemon.*|keep-.*|embed-resources|self-contained.*|standalone|resources|toc.*|"
     "number-sections|from|mermaid-format|hash-type|(reference|citation)-location|code-tools|"
-    "multiplex|server|shift-heading-level-by|revealjs-url"
+    "draft|multiplex|server|shift-heading-level-by|revealjs-url"
 )
 _OF_THE_TITLE = ("title", "subtitle", "author", "date", "institute", "title-slide-attributes")
 _OF_THE_FRAME = (*_OF_THE_TITLE, "theme", "css", "footer", "logo", "bibliography", "nocite")
+_OF_ONE_TOPIC = ("title", "subtitle", "nocite", "number-sections")
 _UNSUPPORTED = ("multiplex", "server", "lightbox", "shift-heading-level-by")
 _OF_THE_CLOCK = ("today", "now", "last-modified")
 
@@ -55,6 +57,7 @@ class Look:
     def __init__(self, course: Course, topic: TopicFile, tools: Tools) -> None:
         self.given, self.place = topic.options.values, Place(topic.file)
         self.folder, self.project = topic.folder, topic.project.folder
+        self.base = topic.folder  # of the addresses on its slides; `folder` is that of its options
         self.is_checked, self.is_house = topic.is_checked, _is_house(topic)
         self.format = re.sub(r"(?<=revealjs)[+-].*", "", topic.format) or "revealjs"
         self.words = language.words(tools.share, self.given)
@@ -75,6 +78,16 @@ class Look:
         self.files = {file: course.seen.digest(file) for file in files}
         self.citing: list[str] = []  # the keys that the topic cites, where their order matters
         self.sample: list[str] = []  # the blocks that may make an extension add to the page
+
+    def lent_to(self, own: TopicFile) -> "Look":
+        """A meeting's own slides look like the topic that it opens with."""
+        look = copy(self)
+        for name in ("key", "citation_key"):  # these slides may add to what they cover
+            vars(look).pop(name, None)
+        look.given = {k: v for k, v in self.given.items() if k not in _OF_ONE_TOPIC}
+        look.base, look.place, look.is_checked = own.folder, Place(own.file), own.is_checked
+        look.citing, look.sample = list(self.citing), list(self.sample)
+        return look
 
     def _options(self) -> dict[str, Any]:
         given: dict[str, Any] = self.given | {"date": self.date}

@@ -1,164 +1,193 @@
-"""Plan the meetings: which slides each one takes, and how its minutes add up."""
-
-from dataclasses import dataclass
-from itertools import accumulate
+"""Cut the meetings from the outline. Each starts where the one before it stopped."""
 
 from deckproof.course.folder import Course
-from deckproof.course.settings import Meeting
 from deckproof.document.headings import Minutes
+from deckproof.document.outline import BEFORE, START, Outline, Point, several
+from deckproof.document.plans import Plan
+from deckproof.document.shelf import Shelf
 from deckproof.document.slides import Slide
-from deckproof.document.topic import Topic, title_of
+from deckproof.document.topic import Topic
 from deckproof.document.tree import Node
-from deckproof.errors import Problem, nearest
+from deckproof.errors import Place, Problem, stop_on
 
 FIRST_OPENING, LATER_OPENING = 1, 5
-RECAP_ITEMS = 5
+RECAP, RECAP_ITEMS = "recap", 5
 
 
-@dataclass(frozen=True)
-class Block:
-    name: str
-    first: int  # slide numbers in the meeting's deck
-    last: int
-    minutes: Minutes
-    elapsed: Minutes
-    spare: bool
+class Planner:
+    """Meetings go by their index."""
 
-    @property
-    def cells(self) -> tuple[str, str, str, str]:
-        slides = str(self.first) if self.first == self.last else f"{self.first}–{self.last}"
-        name = f"Runway: {self.name}" if self.spare else self.name
-        return name, slides, str(self.minutes), str(self.elapsed)
+    def __init__(self, course: Course, shelf: Shelf) -> None:
+        self._course, self._meetings, self._shelf = course, course.settings.meetings, shelf
+        self.outline = Outline(course, shelf)
+        self._reached: dict[int, Point] = {-1: START}
 
+    def plan(self, index: int) -> Plan:
+        plan = self._cut(index)
+        self._check_order(index)
+        self._check_skips(index, plan)
+        plan.covered = self._covered(index)
+        return plan
 
-@dataclass
-class Plan:
-    meeting: Meeting
-    title: str
-    topics: list[str]  # their titles
-    opening: Minutes
-    recap: list[tuple[Slide, Node]]
-    repeated: Slide | None
-    planned: list[Slide]
-    runway: list[Slide]
-    covered: list[Slide]  # up to where the class stopped, or else to the planned stop
-    block_names: dict[Slide, str]
+    def reached(self, index: int) -> Point:
+        """Where the class stopped, or else is planned to."""
+        if index not in self._reached:
+            if self._meetings[index].stopped_at:
+                self._reached[index] = self._stop(index)
+            else:  # only a runway can have taken an earlier class past this one's stop
+                ahead = [
+                    i for i, m in enumerate(self._meetings[:index]) if m.stopped_at and m.runway
+                ]
+                earlier = self.reached(ahead[-1]) if ahead else START
+                self._reached[index] = max(earlier, self._point(index, "through"))
+        return self._reached[index]
 
-    @property
-    def opening_slides(self) -> int:
-        return 1 + bool(self.recap) + bool(self.repeated)
+    def _place(self, index: int, *keys: str | int) -> Place:
+        return self._course.settings_file.place("meetings", index, *keys)
 
-    @property
-    def slides(self) -> list[Slide]:
-        return self.planned + self.runway
+    def _point(self, index: int, key: str) -> Point:
+        """`through` stands in for a stop that is not given."""
+        key = key if getattr(self._meetings[index], key) else "through"
+        return self.outline.find(getattr(self._meetings[index], key), self._place(index, key))
 
-    @property
-    def elapsed(self) -> list[Minutes]:
-        """After the opening, and then after each slide."""
-        return list(accumulate((s.minutes for s in self.slides), initial=self.opening))
+    def _shown(self, index: int, slides: list[Slide]) -> list[Slide]:
+        skip = self._meetings[index].skip
+        return [s for s in slides if not any(self.outline.is_named(s, name) for name in skip)]
 
-    @property
-    def available(self) -> float:
-        return self.meeting.minutes - self.meeting.reserve
+    def _covered(self, index: int) -> list[Slide]:
+        slides = self.outline.between(self.reached(index - 1), self.reached(index))
+        return self._shown(index, slides)
 
-    @property
-    def blocks(self) -> list[Block]:
-        blocks = [Block("Opening", 1, self.opening_slides, self.opening, self.opening, False)]
-        for index, (slide, elapsed) in enumerate(zip(self.slides, self.elapsed[1:], strict=True)):
-            last = self.opening_slides + index + 1
-            first, minutes = last, slide.minutes
-            if index not in (0, len(self.planned)) and not slide.block:
-                before = blocks.pop()
-                first, minutes = before.first, before.minutes + minutes
-            spare = index >= len(self.planned)
-            blocks.append(Block(self.block_names[slide], first, last, minutes, elapsed, spare))
-        return blocks
-
-    def _mention(self, index: int) -> str:
-        number = self.opening_slides + index + 1
-        return f"slide {number} (`{self.slides[index].id}`), at {self.elapsed[index + 1]} minutes"
-
-    @property
-    def fallback(self) -> int | None:
-        """Its place among the planned slides, unless the last meeting already passed it."""
-        return next(
-            (i for i, s in enumerate(self.planned) if _is_named(s, self.meeting.fallback)), None
+    def _cut(self, index: int) -> Plan:
+        meeting, outline, start = self._meetings[index], self.outline, self.reached(index - 1)
+        through = max(start, self._point(index, "through"))
+        end = max(through, self._point(index, "runway"))
+        last_held = next((i for i in reversed(range(index)) if self._covered(i)), 0)
+        skipped = {outline.topic_called(name) for name in meeting.skip}
+        spanned = outline.topics(self.reached(last_held - 1), end)
+        before = self._covered(last_held) if index else []
+        recap = [] if RECAP in meeting.skip else _recap(before)
+        repeated = self._shown(index, before[-1:])
+        planned = self._shown(index, outline.between(start, through))
+        runway = self._shown(index, outline.between(through, end))
+        shown = {s.topic for s in [*(slide for slide, _ in recap), *repeated, *planned, *runway]}
+        used = [t for t in spanned if t.name in shown or (t.is_unread and t.name not in skipped)]
+        host = self._host([*planned, *runway, *repeated], spanned)
+        own = self._shelf.get([meeting.name], host=host.look) if self._has_own(index) else []
+        early = outline.between(start, self._point(index, "fallback")) if meeting.fallback else []
+        usual = LATER_OPENING if index else FIRST_OPENING
+        opening = usual if meeting.opening is None else meeting.opening
+        return Plan(
+            meeting,
+            used={topic.name: topic for topic in [*used, host, *own]},
+            host=host,
+            lead_in=Minutes(opening, opening),
+            own=[slide for topic in own for slide in topic.slides if not slide.extra],
+            recap=recap,
+            repeated=next(iter(repeated), None),
+            planned=planned,
+            runway=runway,
+            fallback=next(reversed(self._shown(index, early)), None),
+            following=self._shown(index, outline.following(through)),
         )
 
-    @property
-    def summary(self) -> list[tuple[str, str]]:
-        lines = [("Reserve", f"{self.meeting.reserve:g} of the {self.meeting.minutes:g} minutes")]
-        if self.planned:
-            lines.append(("Planned stop", f"after {self._mention(len(self.planned) - 1)}"))
-        if self.fallback is not None:
-            lines.append(("Fallback", f"after {self._mention(self.fallback)}"))
-        if self.runway:
-            lines.append(("Runway", f"spare slides run to {self._mention(len(self.slides) - 1)}"))
-        if self.elapsed[-1].is_estimate:
-            lines.append(("Estimates", "~ marks times with slides that give no `minutes=`"))
-        return lines
+    def _has_own(self, index: int) -> bool:
+        return self._meetings[index].name in self._course.files
 
-    @property
-    def warning(self) -> str:
-        if not self.planned:
-            return "has nothing left to cover: the meeting before it went past its planned stop."
-        end = self.elapsed[len(self.planned)]
-        if end.most <= self.available:
-            return ""
-        over = Minutes(
-            max(0, end.least - self.available), end.most - self.available, end.is_estimate
-        )
-        fitting = [
-            i for i in range(len(self.planned)) if self.elapsed[i + 1].most <= self.available
-        ]
-        last = (
-            f"The last that fits is {self._mention(fitting[-1])}." if fitting else "No slide fits."
-        )
-        return f"runs over its {self.available:g} planned minutes by {over}. {last}"
+    def _host(self, slides: list[Slide], spanned: list[Topic]) -> Topic:
+        """If it can be helped, no draft: its footer, for one, must not reach students."""
+        topics = [self._shelf.topics[slide.topic] for slide in slides] or spanned
+        return min(topics, key=lambda topic: self._course.topics[topic.name].is_draft)
 
-
-def plan_meetings(course: Course, topics: list[Topic]) -> list[Plan]:
-    slides, blocks, topic_of = [], {}, {}
-    for topic in topics:
-        block = topic.title
-        for slide in topic.slides:
-            if not slide.extra:
-                slides.append(slide)
-                topic_of[slide] = topic
-                block = slide.block or block
-                blocks[slide] = block
-    plans: list[Plan] = []
-    start, earlier_stop = 0, -1
-    covered: list[Slide] = []
-    for index, meeting in enumerate(course.settings.meetings):
-        stops = _stops(course, index, slides, topics, start, earlier_stop)
-        earlier_stop = stops["through"]
-        end = max(start, earlier_stop + 1)
-        reached = stops.get("stopped_at", end - 1) + 1
-        opening = meeting.opening
-        if opening is None:
-            opening = LATER_OPENING if index else FIRST_OPENING
-        crossed = {s.topic: topic_of[s].title for s in slides[start:end]}
-        plans.append(
-            Plan(
-                meeting,
-                meeting.title or title_of(meeting.name),
-                list(crossed.values()),
-                Minutes(opening, opening),
-                _recap(covered),
-                slides[start - 1] if start else None,
-                slides[start:end],
-                slides[end : stops.get("runway", -1) + 1],
-                slides[start:reached],
-                blocks,
+    def _stop(self, index: int) -> Point:
+        meeting, outline = self._meetings[index], self.outline
+        name, place = str(meeting.stopped_at), self._place(index, "stopped_at")
+        if name.isdecimal():
+            return self._numbered_stop(index, name, place)
+        stop = self._point(index, "stopped_at")
+        is_beyond = outline.is_after(stop, self._point(index, "runway"))
+        if is_beyond and outline.is_after(stop, self.reached(index - 1)):
+            raise Problem(
+                f"`stopped_at: {name}` is not in this meeting's deck, which ends at "
+                f"`{meeting.runway or meeting.through}`. If the class got that far, set "
+                f"`runway: {name}`.",
+                place,
             )
-        )
-        covered, start = slides[start:reached] or covered, reached
-    return plans
+        if name in meeting.skip:
+            message = f"this meeting skips `{name}`. Name the last slide that the class saw."
+            raise Problem(message, place)
+        return stop
 
+    def _numbered_stop(self, index: int, name: str, place: Place) -> Point:
+        if self.outline.topic_called(name):
+            message = f"`{name}` could be a number or a topic. Write `{name}/`, or a slide's id."
+            raise Problem(message, place)
+        plan, number = self._cut(index), int(name)
+        for topic in (topic for topic in plan.used.values() if topic.is_unread):
+            message = f"this counts the slides of `{topic.name}`. Mend that, or name a slide's id."
+            stop_on([Problem(message, place), *topic.problems])
+        if not 1 <= number <= plan.numbers[-1]:
+            message = f"this meeting's deck has no slide {number}: it ends at {plan.numbers[-1]}."
+            raise Problem(message, place)
+        if number <= plan.numbers[0]:
+            return self.reached(index - 1)
+        return self.outline.point_of(plan.slides[plan.numbers.index(number) - 1])
 
-def _is_named(slide: Slide, name: str | None) -> bool:
-    return name in (slide.id, f"{slide.topic}/{slide.id}")
+    def _check_order(self, index: int) -> None:
+        meeting, is_after = self._meetings[index], self.outline.is_after
+        start, through = self.reached(index - 1), self._point(index, "through")
+        earlier = self._point(index - 1, "through") if index else START
+        fallback = self._point(index, "fallback")
+        before = self._meetings[index - 1].through
+        last_plan = f"after `{before}`, where the meeting before is planned to stop"
+        rules = [
+            (
+                "through",
+                through > earlier or (through == earlier and through.slide == BEFORE),
+                last_plan,
+            ),
+            ("fallback", not is_after(fallback, through), f"before `through: {meeting.through}`"),
+            ("fallback", fallback > min(start, earlier) or fallback.slide == BEFORE, last_plan),
+            (
+                "runway",
+                not is_after(through, self._point(index, "runway")),
+                f"after `through: {meeting.through}`",
+            ),
+            (
+                "stopped_at",
+                not meeting.stopped_at or not is_after(start, self.reached(index)),
+                "from the one on where this meeting began",
+            ),
+        ]
+        for key, holds, where in rules:
+            if not holds:
+                raise Problem(
+                    f"`{key}: {getattr(meeting, key)}` is out of order. Name a slide {where}, or "
+                    "reorder `topics:`.",
+                    self._place(index, key),
+                )
+        if meeting.reserve >= meeting.minutes:
+            message = f"the reserve must be less than `minutes: {meeting.minutes:g}`."
+            raise Problem(message, self._place(index, "reserve"))
+
+    def _check_skips(self, index: int, plan: Plan) -> None:
+        """A slide that the class before has since reached may stay on the list."""
+        outline, meeting = self.outline, plan.meeting
+        earlier = self._point(index - 1, "through") if index else START
+        first = min(self.reached(index - 1), earlier)
+        end = max(self._point(index, "runway"), self.reached(index - 1))
+        repeated = self._covered(index - 1)[-1:] if index else []
+        in_reach = list(dict.fromkeys([*repeated, *outline.between(first, end)]))
+        for at, name in enumerate(meeting.skip):
+            place = self._place(index, "skip", at)
+            named = [slide for slide in in_reach if outline.is_named(slide, name)]
+            if named[1:] and not outline.topic_called(name):
+                raise Problem(several(name, named), place)
+            if named or name == RECAP:
+                continue
+            point = outline.find(name, place)
+            if not outline.topics(Point(point.topic, BEFORE), point)[0].is_unread:
+                raise Problem(f"`{name}` is not in this meeting, so it cannot be skipped.", place)
 
 
 def _recap(covered: list[Slide]) -> list[tuple[Slide, Node]]:
@@ -166,61 +195,3 @@ def _recap(covered: list[Slide]) -> list[tuple[Slide, Node]]:
     takeaways = [(slide, takeaway) for slide in covered for takeaway in slide.takeaways]
     chosen = sorted(takeaways, key=lambda each: "recap" in each[1].classes)[-RECAP_ITEMS:]
     return [each for each in takeaways if each in chosen]
-
-
-def _stops(
-    course: Course, index: int, slides: list[Slide], topics: list[Topic], start: int, earlier: int
-) -> dict[str, int]:
-    """The position of each stop that a meeting names, once they are known to be in order."""
-    meeting, ids = course.settings.meetings[index], [slide.id for slide in slides]
-
-    def problem(key: str, message: str) -> Problem:
-        return Problem(message, course.settings_file.place("meetings", index, key))
-
-    stops = {}
-    for key in ("through", "fallback", "runway", "stopped_at"):
-        if name := getattr(meeting, key):
-            meant = [place for place, slide in enumerate(slides) if _is_named(slide, name)]
-            if len(meant) > 1:
-                choices = " or ".join(f"`{slides[place].topic}/{name}`" for place in meant)
-                raise problem(key, f"several topics have a slide `{name}`. Write {choices}.")
-            if meant:
-                stops[key] = meant[0]
-            elif any(_is_named(slide, name) for topic in topics for slide in topic.slides):
-                raise problem(
-                    key, f"`{name}` is an extra slide, in no meeting. Name the slide before it."
-                )
-            else:
-                known = [f"{s.topic}/{s.id}" for s in slides] if "/" in name else ids
-                raise problem(key, f"no slide has the id `{name}`. {nearest(name, known)}")
-    through = stops["through"]
-    last_plan = f"`{ids[earlier]}`, where the meeting before is planned to stop"
-    rules = [
-        ("through", through > earlier, f"after {last_plan}"),
-        (
-            "fallback",
-            stops.get("fallback", through) <= through,
-            f"before `through: {meeting.through}`",
-        ),
-        (
-            "fallback",
-            stops.get("fallback", through) >= min(start, earlier + 1),
-            f"after {last_plan}",
-        ),
-        ("runway", stops.get("runway", through) >= through, f"after `through: {meeting.through}`"),
-        (
-            "stopped_at",
-            stops.get("stopped_at", start) >= start - 1,
-            f"from `{ids[start - 1]}` on, where this meeting began",
-        ),
-    ]
-    for key, holds, where in rules:
-        if not holds:
-            raise problem(
-                key,
-                f"`{key}: {getattr(meeting, key)}` is out of order. Name a slide {where}, or "
-                "reorder `topics:`.",
-            )
-    if meeting.reserve >= meeting.minutes:
-        raise problem("reserve", f"the reserve must be less than `minutes: {meeting.minutes:g}`.")
-    return stops

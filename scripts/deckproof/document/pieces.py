@@ -6,6 +6,7 @@ Whatever could change without it, such as a typeset formula or the deck's title,
 import json
 import re
 from dataclasses import dataclass, replace
+from urllib.parse import unquote
 
 from deckproof.course import addresses
 from deckproof.course.media import Reference, tokens_for
@@ -37,6 +38,7 @@ class Piece:
     files: list[Reference]
     numbers: list[Mark]
     links: set[str]  # to slides or to what they hold, by id
+    decks: set[str]  # that it may link to
     citations: list[str]
     digest: str
 
@@ -47,7 +49,7 @@ class Piece:
         every, files = list(walk(nodes)), list[Reference]()
 
         def with_tokens(node: Node) -> list[Node]:
-            return [readdressed(node, tokens_for(files, node.place, look.folder, look.project))]
+            return [readdressed(node, tokens_for(files, node.place, look.base, look.project))]
 
         tokened = changed(nodes, with_tokens)
         blocks = json.dumps(to_pandoc(changed(tokened, lambda node: _for_quarto(node, look))))
@@ -63,6 +65,7 @@ class Piece:
             files,
             numbers=marks(nodes, "number"),
             links={target for node in every if (target := linked_slide(node))},
+            decks={name for node in every for name in _linked_decks(node)},
             citations=[key for node in every for key in cited(node)],
             digest=digest(blocks, formulas, own),
         )
@@ -72,6 +75,11 @@ def linked_slide(node: Node) -> str | None:
     """Reveal also takes a slide's number, which is left to it."""
     found = re.fullmatch(r"#/?(?![\d/]*$)(.*)", node.text) if node.kind == "Link" else None
     return found[1] if found else None
+
+
+def _linked_decks(node: Node) -> list[str]:
+    text = node.text if node.kind == "Link" or markup.is_html(node) else ""
+    return re.findall(r"""(?:^|href=["'])(?:\./)?([\w-]+)\.html""", unquote(text))
 
 
 def alt_text(image: Node) -> str:

@@ -48,7 +48,7 @@ class Reading:
 
     def __init__(self, topic: Topic, texts: dict[str, str], runner: Runner, shared: Shared) -> None:
         self._topic, self._runner, self._shared = topic, runner, shared
-        self._file: TopicFile = runner.course.topics[topic.name]
+        self._file: TopicFile = runner.course.files[topic.name]
         self._look: Look = topic.look
         file, tools = self._file, runner.tools
         # What Quarto lets pass does not stop a plain topic.

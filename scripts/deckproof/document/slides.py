@@ -33,6 +33,7 @@ class Slide:
         self.block = heading.attributes.get("block", section)
         self.rank = headings.rank(heading)
         self.extra = "extra" in heading.classes
+        self.is_counted = look.is_house or _visibility(heading) != "uncounted"
         self.anchors = [node.id for node in walk(nodes) if node.id]
         self.digest = digest(to_pandoc(nodes))
 
@@ -60,6 +61,10 @@ class Slide:
     @property
     def plots(self) -> list[Node]:
         return [node for node in walk(self.nodes) if "data-plot" in node.attributes]
+
+
+def _visibility(heading: Node) -> str | None:
+    return heading.attributes.get("visibility") or heading.attributes.get("data-visibility")
 
 
 def _unwrapped(node: Node) -> list[Node]:
@@ -100,7 +105,7 @@ def split(
             heading.classes = [*heading.classes, "smaller", "scrollable"]
         if not look.is_house and any(map(_is_lost_to_stretching, walk(group))):
             heading.classes = [*heading.classes, "nostretch"]
-        if "hidden" not in (heading.attributes.get(k) for k in ("visibility", "data-visibility")):
+        if _visibility(heading) != "hidden":
             slides.append(Slide(group, look, minutes, topic, labels))
     faults += _unusable_links_and_images(slides)
     return slides

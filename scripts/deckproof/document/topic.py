@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from functools import cached_property
 from typing import NamedTuple
 
 from deckproof.course import addresses
@@ -44,6 +45,19 @@ class Topic:
     def subtitle(self) -> str:
         return plain(self.front["subtitle"])
 
+    @cached_property
+    def blocks(self) -> dict[Slide, str]:
+        """The name of the block that each slide is in."""
+        found, name = {}, self.title
+        for slide in self.slides:
+            name = name if slide.extra else slide.block or name
+            found[slide] = name
+        return found
+
+    @property
+    def is_unread(self) -> bool:
+        return bool(self.problems) and not self.slides
+
     @property
     def titles(self) -> list[Node]:
         return [Node("Para", nodes) for nodes in self.front.values()]
@@ -59,7 +73,7 @@ class Topic:
         for slide in self.slides:
             public = audience.for_students(slide.nodes)
             for node in filter(markup.is_html, walk(public)):
-                change = tokens_for(self.style_files, node.place, look.folder, look.project)
+                change = tokens_for(self.style_files, node.place, look.base, look.project)
                 for style in re.findall(r"(?is)<style\b(?![^>]*scoped).*?</style>", node.text):
                     self.styles += addresses.in_html(style, change)
             names = {mark.about for mark in marks(public, "shortcode")} - {"", "video"}

@@ -1,9 +1,9 @@
 """Read a course's topics, computing first what they need and reusing what has not changed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cached_property, partial
 
 from deckproof.cache import cache_key
 from deckproof.compute.catalog import Cell
@@ -14,7 +14,7 @@ from deckproof.document import keys, numerals, slips
 from deckproof.document.look import Look
 from deckproof.document.reading import Reading, Shared
 from deckproof.document.topic import Topic
-from deckproof.errors import Place, noting, stop_on
+from deckproof.errors import Place, Problem, noting, stop_on
 from deckproof.files import files_under, read_source
 from deckproof.tools import pandoc
 
@@ -32,46 +32,55 @@ class TopicReader:
                 meeting.title, place, "Put it on a slide."
             )
 
-    def read(self, names: list[str], also: Iterable[str] = ()) -> list[Topic]:
-        """Compute what the topics mention, and `also`, then read them."""
-        runner, course = self._runner, self._runner.course
-        options = [course.topics[name].options for name in names]
-        stop_on(problem for each in options for problem in keys.unusable(each.values, each.places))
-        files = (
-            path.relative_to(course.root).as_posix() for path in files_under(course.root / "deck")
-        )
-        topic_files = {topic.file for topic in course.topics.values()}
-        parts = {
-            f: read_source(course.root, f)
-            for f in files
-            if f.endswith(".j2") and f not in topic_files
-        }
-        pending = [self._pending(name, parts) for name in names]
+    def read(
+        self,
+        names: list[str],
+        excused: Container[str],
+        also: Iterable[str] = (),
+        host: Look | None = None,
+    ) -> list[Topic]:
+        """Compute what the topics mention, and `also`, then read them. A task that an `excused`
+        topic mentions may fail, as a fault of just those that use it. `host` lends its look."""
+        runner, course, catalog = self._runner, self._runner.course, self._runner.catalog
+        pending = [self._pending(name, host) for name in names]
+        for each in (each for each in pending if each.topic.name in excused):
+            runner.excused.update(catalog.upstream(each.words))
         mentioned = set().union(*(each.words for each in pending))
-        runner.compute([*also, *(task for task in runner.catalog.tasks if task in mentioned)])
+        runner.compute([*also, *(task for task in catalog.tasks if task in mentioned)])
         with ThreadPoolExecutor() as pool:  # most of the time goes to Pandoc and KaTeX
             found = list(pool.map(_Pending.find_cells, pending))
-            for each, cells in (
-                (e, cells) for e, cells in zip(pending, found, strict=True) if cells
-            ):
-                name = each.topic.name
-                setup = setup_for(course.topics[name], each.topic.look.is_house)
-                each.task = runner.catalog.add_cells(name, course.topics[name].file, cells, setup)
+            for each, cells in (pair for pair in zip(pending, found, strict=True) if pair[1]):
+                name, file = each.topic.name, course.files[each.topic.name]
+                setup = setup_for(file, each.topic.look.is_house)
+                each.task = catalog.add_cells(name, file.file, cells, setup)
+                runner.excused.update(catalog.upstream([each.task] if name in excused else []))
             runner.compute(each.task for each in pending if each.task)
             return list(pool.map(_Pending.finish, pending))
 
-    def _pending(self, name: str, parts: dict[str, str]) -> "_Pending":
+    @cached_property
+    def _parts(self) -> dict[str, str]:
+        """The templates that a topic may include."""
+        root, topics = self._runner.course.root, self._runner.course.files.values()
+        files = {path.relative_to(root).as_posix() for path in files_under(root / "deck")}
+        others = sorted(files - {topic.file for topic in topics})
+        return {file: read_source(root, file) for file in others if file.endswith(".j2")}
+
+    def _pending(self, name: str, host: Look | None) -> "_Pending":
         runner, course = self._runner, self._runner.course
-        file = course.topics[name]
-        parts = parts if file.is_checked else {}
+        file = course.files[name]
+        parts = self._parts if file.is_checked else {}
         file.take_in(course.seen, "\n".join(parts.values()))
-        look, texts = Look(course, file, runner.tools), parts | file.texts
-        citable = [key for source in look.bibliography for key in self._keys_in(source)]
+        try:
+            stop_on([*file.faults, *keys.unusable(file.options.values, file.options.places)])
+            look = host.lent_to(file) if host else Look(course, file, runner.tools)
+            citable = [key for source in look.bibliography for key in self._keys_in(source)]
+        except Problem as problem:
+            topic = Topic(name, Look(course, file.without_options(), runner.tools))
+            topic.problems.append(problem)
+            return _Pending(topic, {}, runner, Shared("", [], []))
         css = look.css + (course.seen.text(THEME) if look.is_house else "")
         shared = Shared(self._macros, citable, sorted(slips.styled_in(css)))
-        topic = Topic(name, look)
-        topic.problems += file.faults
-        return _Pending(topic, texts, runner, shared)
+        return _Pending(Topic(name, look), parts | file.texts, runner, shared)
 
     def _keys_in(self, file: str) -> list[str]:
         text = read_source(self._runner.course.root, file)
@@ -98,14 +107,17 @@ class _Pending:
 
     def find_cells(self) -> list[Cell]:
         runner, topic, look = self._runner, self.topic, self.topic.look
-        file = runner.course.topics[topic.name]
+        if topic.problems:
+            return []
+        file = runner.course.files[topic.name]
         used = [runner.results.get(name) for name in runner.catalog.upstream(sorted(self.words))]
         topic.key = cache_key(
             "filled topic",
             [topic.name, self._texts, self._shared, runner.tools.identity],
             [look.given, look.options, look.files, look.format, look.project, look.is_house],
             {name: each.file for name, each in runner.course.topics.items()},
-            [file.options.places, file.project.profiles, look.date],
+            [file.options.values, file.options.places, file.project.profiles],
+            [look.date, look.folder, look.citing, look.sample],
             [file.project.variables, file.project.environment],
             [(runner.digests[result.name], result.used) for result in used if result],
             {task.name: [task.kind, task.inputs] for task in runner.catalog.tasks.values()},
@@ -122,8 +134,10 @@ class _Pending:
 
     def finish(self) -> Topic:
         runner, topic = self._runner, self.topic
-        if self.task in runner.failures:
-            topic.problems.append(runner.failures[self.task])
+        used = runner.catalog.upstream([*self.words, self.task])
+        failures = [runner.failures[name] for name in used if name in runner.failures]
+        if self.task in runner.failures or (failures and topic.problems):
+            topic.problems = failures  # any others may only say that a result is missing
             return topic
         topic.key = cache_key("topic", topic.key, runner.digests.get(self.task))
         stored: Topic | None = None if topic.problems else runner.cache.get(topic.key)

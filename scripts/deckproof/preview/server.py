@@ -88,7 +88,8 @@ def _redraft(root: Path, only: str | None, preview: Preview, say: Say) -> None:
     preview.pages = outputs.of_decks | ({} if only else outputs.of_course(set()))
     preview.version = digest([page.key for page in preview.pages.values()])
     preview.error = ""
-    preview.warning = "\n".join(f"warning: {problem}" for problem in edition.typed_numbers)
+    warnings = [*edition.typed_numbers, *(draft.problems[0] for draft in edition.set_aside)]
+    preview.warning = "\n".join(f"warning: {problem}" for problem in warnings)
     for line in filter(None, [*remarks(edition), preview.warning]):
         say(line)
     say(f"Draft ready in {monotonic() - began:.1f} s")

@@ -1,48 +1,115 @@
-"""The instructor's front page, and the students' index."""
+"""The students' index. It is made from their copies of the decks, and from nothing else."""
 
+from typing import NamedTuple
+from urllib.parse import quote
+
+from deckproof.compute.catalog import cells_of
 from deckproof.course.paths import SOURCES, DeckFiles
+from deckproof.course.settings import Dataset
+from deckproof.document import audience
+from deckproof.document.decks import Deck
 from deckproof.document.edition import Edition
-from deckproof.document.slides import total
-from deckproof.writers.assets import text_fonts
-from deckproof.writers.pages import render_page
+from deckproof.document.pieces import alt_text
+from deckproof.document.plans import Plan
+from deckproof.document.slides import Slide
+from deckproof.document.tree import marks, plain, walk
+from deckproof.writers.assets import asset, text_fonts
+from deckproof.writers.pages import as_data, render_page
 from deckproof.writers.renderer import Renderer
 
 
-def front_page(edition: Edition, extras: set[str]) -> bytes:
-    def links(name: str) -> dict[str, str]:
-        files = DeckFiles.of(name)
+class Found(NamedTuple):
+    """A slide, as the search knows it."""
+
+    address: str
+    deck: str
+    title: str
+    text: str
+
+
+def student_index(edition: Edition, renderer: Renderer, files: set[str]) -> bytes:
+    """`files` are those in `build/` to link to."""
+
+    def links(deck: Deck) -> dict[str, str]:
+        own = DeckFiles.of(deck.name)
         labels = {
-            files.student: "Student copy",
-            files.handout: "Handout PDF",
-            files.booklet: "Notes booklet PDF",
-            files.contact_sheet: "Contact sheet",
-            files.source: "Quarto source",
+            own.student: "Slides",
+            own.reading: "Read as a page",
+            own.handout: "PDF handout",
+            own.notebook: "Notebook",
         }
-        there = extras | {files.student, files.source}
-        return {text: file.removeprefix("build/") for file, text in labels.items() if file in there}
+        return {t: f.removeprefix("build/student/") for f, t in labels.items() if f in files}
 
-    return render_page(
-        "front",
-        settings=edition.course.settings,
-        style=text_fonts(edition.tools),
-        plans=edition.plans,
-        topics=edition.topics,
-        minutes={t.name: total(t.slides) for t in edition.topics},
-        links=links,
-        counts={deck.name: len(deck.slides) for deck in edition.decks},
-    )
-
-
-def student_index(edition: Edition, renderer: Renderer, extras: set[str]) -> bytes:
-    looks = [topic.look for topic in edition.topics if topic.look.bibliography == [SOURCES]]
-    sources = renderer.frame(looks[0]).sources if looks else {}
+    decks = list(edition.published.values())
+    meetings = [deck for deck in decks if deck.plan]
+    topics = {topic.name: topic for topic in edition.topics}
     return render_page(
         "students",
         settings=edition.course.settings,
         style=text_fonts(edition.tools),
-        plans=edition.plans,
-        topics=edition.topics,
-        datasets=[source.spec for source in edition.sources.values() if source.spec.citation],
-        sources="\n".join(sources.values()),
-        handouts={name for name in edition.course.decks if DeckFiles.of(name).handout in extras},
+        meetings=[(edition.course.meetings.index(deck.name) + 1, deck) for deck in meetings],
+        topics=[(deck, topics[deck.name].subtitle) for deck in decks if not deck.plan],
+        links=links,
+        coverage=_coverage,
+        datasets=_datasets(edition),
+        sources="\n".join(_sources(edition, renderer)),
+        slides=as_data("slides", _searched([*meetings, *decks])),
+        script=asset("search.js"),
     )
+
+
+def _address(deck: Deck, slide: Slide) -> str:
+    return f"read/{quote(deck.name)}.html#{quote(deck.ids[slide])}"
+
+
+def _coverage(deck: Deck, plan: Plan) -> dict[str, list[tuple[str, str]]]:
+    """For each topic that a meeting covers, the title and address of its slides there."""
+    found: dict[str, dict[str, str]] = {}
+    for slide in plan.covered:
+        if title := plain(audience.for_students(slide.nodes[:1])):
+            topic = found.setdefault(plan.used[slide.topic].title, {})
+            topic.setdefault(title, _address(deck, slide))
+    return {topic: list(slides.items()) for topic, slides in found.items()}
+
+
+def _searched(decks: list[Deck]) -> list[Found]:
+    """Each slide once, in the first deck that covers it. Answers are left out, released or not."""
+    found: dict[Slide, Found] = {}
+    for deck in decks:
+        for slide in deck.plan.own + deck.plan.covered if deck.plan else deck.slides:
+            if slide.topic and slide not in found:
+                heading, *body = audience.for_students(slide.nodes)
+                texts = [plain(body), *(n.text for n in walk(body) if n.kind == "CodeBlock")]
+                texts += (alt_text(n) for n in walk(body) if n.kind == "Image" and not n.children)
+                text = " ".join(" ".join(texts).split())
+                found[slide] = Found(_address(deck, slide), deck.title, plain([heading]), text)
+    return list(found.values())
+
+
+def _holds_back(edition: Edition) -> bool:
+    course = edition.course
+    return bool(course.settings.publish_through) or any(f.is_draft for f in course.files.values())
+
+
+def _sources(edition: Edition, renderer: Renderer) -> list[str]:
+    """Every entry or, while some slides are held back, those that students see cited."""
+    decks = edition.published.values()
+    looks = [look for deck in decks for look in deck.looks if look.bibliography == [SOURCES]]
+    entries = renderer.frame(looks[0]).sources if looks else {}
+    pieces = (p for deck in decks for p in deck.student_pieces if p.look.bibliography == [SOURCES])
+    cited = {key for piece in pieces for key in piece.citations}
+    return [html for key, html in entries.items() if key in cited or not _holds_back(edition)]
+
+
+def _datasets(edition: Edition) -> list[Dataset]:
+    """Likewise: all, or those behind what students see."""
+    slides = {slide for deck in edition.published.values() for slide in deck.slides}
+    tasks = {cells_of(slide.topic) for slide in slides}
+    for nodes in (audience.for_students(slide.nodes) for slide in slides):
+        tasks.update(plot.about for plot in marks(nodes, "plot"))
+        for mark in marks(nodes, "number") + marks(nodes, "claim"):
+            tasks.update(mark.trace.experiments)
+    used = edition.catalog.upstream(tasks) if _holds_back(edition) else edition.sources
+    return [
+        spec for name, spec in edition.course.datasets.items() if name in used and spec.citation
+    ]

@@ -7,52 +7,56 @@ from functools import partial
 from typing import Any
 
 from deckproof.cache import cache_key
-from deckproof.course.folder import Course
 from deckproof.course.paths import FRONT, NUMBERS, REVIEW, SOURCES, STUDENT_INDEX, DeckFiles
 from deckproof.document.decks import Deck
 from deckproof.document.edition import Edition
-from deckproof.document.look import Look
 from deckproof.document.pieces import Piece
+from deckproof.document.publication import Holding
 from deckproof.errors import Say, stop_on
-from deckproof.files import digest
 from deckproof.tools import quarto
-from deckproof.writers.deck import borrowed_styles, instructor_deck, origins, student_deck
+from deckproof.writers.deck import instructor_deck, origins, student_deck
 from deckproof.writers.folder import BuildFolder, Output
-from deckproof.writers.index import front_page, student_index
+from deckproof.writers.front import front_page
+from deckproof.writers.index import student_index
 from deckproof.writers.pacing import pacing
 from deckproof.writers.qmd import SOURCES_BESIDE, quarto_source
 from deckproof.writers.renderer import Renderer
 from deckproof.writers.review import review_page, reviewed
 
-NO_ANSWERS = "public-"  # starts the key of a student deck that holds none
-
-
-def release_terms(course: Course, name: str) -> str:
-    """Starts the key of a student deck that holds answers: the settings that say which."""
-    meetings = course.settings.meetings
-    so_far = meetings[: max(0, course.decks.index(name) - len(course.topics) + 1)]
-    stops = [meeting.stopped_at or meeting.through for meeting in so_far]
-    return digest(name in course.settings.release_answers, course.settings.topics, stops)[:8] + "-"
-
 
 def render_ahead(edition: Edition, say: Say) -> None:
     """Put every deck's pieces in the cache, with one run of Quarto, and meanwhile its source."""
-    pieces = (p for deck in edition.decks for p in deck.student_pieces + deck.instructor_pieces)
+    pieces = [piece for deck in edition.published.values() for piece in deck.student_pieces]
+    pieces += (piece for deck in edition.decks for piece in deck.instructor_pieces)
     with ThreadPoolExecutor(1) as pool:
         pool.map(lambda deck: quarto_source(deck, edition).make(), edition.decks)
-        Renderer(edition, say).render(pieces, _looks(edition))
+        _renderer(edition, say, pieces)
 
 
-def _looks(edition: Edition) -> list[Look]:
-    return [look for deck in edition.decks for look in deck.looks]
+def _renderer(edition: Edition, say: Say, pieces: list[Piece]) -> Renderer:
+    """With the pieces and every deck's frame rendered, and the frames' files found."""
+    renderer = Renderer(edition, say)
+    looks = [look for deck in [*edition.decks, *edition.published.values()] for look in deck.looks]
+    renderer.render(pieces, looks)
+    files = {file: look.is_checked for look in looks for file in renderer.frame(look).files}
+    stop_on(edition.load(files))
+    return renderer
+
+
+def holdings(folder: BuildFolder) -> dict[str, Holding]:
+    """What the students' files hold. It is written in front of each one's key."""
+    found = {}
+    for file, (key, _) in folder.made.items():
+        if file.startswith("build/student/") and file != STUDENT_INDEX:
+            found[file] = Holding("", {}, "")  # which nothing permits
+            with suppress(ValueError, TypeError):
+                found[file] = Holding(*json.loads(key.rpartition(" ")[0]))
+    return found
 
 
 class Outputs:
     def __init__(self, edition: Edition, say: Say) -> None:
-        self._edition, self._renderer = edition, Renderer(edition, say)
-        self._renderer.render([], looks := _looks(edition))
-        frames = ((self._renderer.frame(look), look) for look in looks)
-        stop_on(edition.load({f: look.is_checked for frame, look in frames for f in frame.files}))
+        self._edition, self._renderer = edition, _renderer(edition, say, [])
         support = quarto.support_files() | {SOURCES_BESIDE: edition.course.seen.text(SOURCES)}
         self.of_decks = {f"build/qmd/{name}": Output.of(t.encode()) for name, t in support.items()}
         for name, content in edition.media.drawn.items():
@@ -61,39 +65,45 @@ class Outputs:
             )
         self.extras: dict[str, str] = {}  # the keys of what `pdf` and `check` can add
         for deck in edition.decks:
-            self.of_decks |= self._of_deck(deck)
-            for extra, origin in DeckFiles.of(deck.name).extras.items():
-                self.extras[extra] = self.of_decks[origin].key
+            self.of_decks |= self._for_instructor(deck)
+        for deck in edition.published.values():
+            self.of_decks |= self._for_students(deck)
+        for deck in edition.decks:
+            extras = DeckFiles.of(deck.name).extras.items()
+            self.extras |= {
+                e: self.of_decks[page].key for e, page in extras if page in self.of_decks
+            }
         self.of_decks[NUMBERS] = Output.of(_numbers_file(edition))
 
-    def _of_deck(self, deck: Deck) -> dict[str, Output]:
+    def _key(self, kind: str, deck: Deck, pieces: list[Piece], *more: object) -> str:
+        edition, renderer = self._edition, self._renderer
+        loaded = [*edition.theme_files, *(file for piece in pieces for file in piece.files)]
+        loaded += (file for look in deck.looks for file in renderer.frame(look).files)
+        loaded += (file for topic in deck.borrowed for file in topic.style_files)
+        return cache_key(
+            kind,
+            [[renderer.frame_key(piece.look), piece.digest] for piece in pieces],
+            [edition.media.digest(file.address) for file in loaded],
+            [(slide.topic, own, slide.anchors) for slide, own in deck.ids.items()],
+            [edition.theme, [topic.styles for topic in deck.borrowed], deck.title, more],
+        )
+
+    def _for_instructor(self, deck: Deck) -> dict[str, Output]:
         edition, files = self._edition, DeckFiles.of(deck.name)
-
-        frames = [self._renderer.frame(look) for look in deck.looks]
-        around = [*edition.theme_files, *(file for frame in frames for file in frame.files)]
-        around += (file for topic in edition.topics for file in topic.style_files if deck.plan)
-
-        def key(kind: str, pieces: list[Piece], *more: object) -> str:
-            loaded = [*around, *(file for piece in pieces for file in piece.files)]
-            return cache_key(
-                kind,
-                [[self._renderer.frame_key(piece.look), piece.digest] for piece in pieces],
-                [edition.media.digest(file.address) for file in loaded],
-                [(slide.topic, own, slide.anchors) for slide, own in deck.ids.items()],
-                [edition.theme, borrowed_styles(deck, edition), deck.title, more],
-            )
-
-        holding = release_terms(edition.course, deck.name) if deck.released else NO_ANSWERS
-        paced, given = pacing(deck), (deck, edition, self._renderer)
+        key = self._key(
+            "instructor", deck, deck.instructor_pieces, pacing(deck), origins(deck, edition)
+        )
         return {
             files.source: quarto_source(deck, edition),
-            files.student: Output(
-                holding + key("student", deck.student_pieces), partial(student_deck, *given)
-            ),
-            files.instructor: Output(
-                key("instructor", deck.instructor_pieces, paced, origins(deck, edition)),
-                partial(instructor_deck, *given),
-            ),
+            files.instructor: Output(key, partial(instructor_deck, deck, edition, self._renderer)),
+        }
+
+    def _for_students(self, deck: Deck) -> dict[str, Output]:
+        edition, files = self._edition, DeckFiles.of(deck.name)
+        holding, given = Holding.of(deck, edition.course), (deck, edition, self._renderer)
+        key = self._key("student", deck, deck.student_pieces, deck.withheld)
+        return {
+            files.student: Output(f"{json.dumps(holding)} {key}", partial(student_deck, *given))
         }
 
     def current_extras(self, folder: BuildFolder) -> set[str]:
@@ -112,13 +122,15 @@ class Outputs:
                 for t in reviewed(edition)
             ],
             [topic.key for topic in edition.topics],
+            [str(topic.problems[0]) for topic in edition.set_aside],
             edition.catalog.sources,
             [(source.fingerprint, source.absent) for source in edition.sources.values()],
         )
-        linking = cache_key("index", key, sorted(extras))
+        files = extras | set(self.of_decks)
+        linking = cache_key("index", key, sorted(files))
         return {
-            FRONT: Output(linking, lambda: front_page(edition, extras)),
-            STUDENT_INDEX: Output(linking, lambda: student_index(edition, renderer, extras)),
+            FRONT: Output(linking, lambda: front_page(edition, files)),
+            STUDENT_INDEX: Output(linking, lambda: student_index(edition, renderer, files)),
             REVIEW: Output(key, lambda: review_page(edition)),
         }
 

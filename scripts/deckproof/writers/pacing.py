@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from deckproof.document.decks import Deck
 from deckproof.document.headings import Minutes
-from deckproof.document.meetings import Plan
+from deckproof.document.plans import Plan
 from deckproof.document.slides import Slide, total
 
 
@@ -37,23 +37,25 @@ def _of_topic(slides: list[Slide]) -> list[tuple[float, str]]:
 
 
 def _of_meeting(plan: Plan) -> list[tuple[float, str]]:
-    aim = f"aim to leave slide {plan.opening_slides} at {_time(plan.opening)}"
+    aim = f"aim to leave slide {plan.numbers[0]} at {_time(plan.opening)}"
     opening = f"<p><strong>Opening</strong> · {aim}."
     notes = [f"{opening}</p>\n{_plan(plan)}"]
     if plan.recap:
         notes.append(f"{opening} Ask the class to finish each sentence before you read it.</p>")
     if plan.repeated:
         notes.append(f"{opening} The last meeting stopped here.</p>")
+    first, *others = ((plan.lead_in.most / len(notes), note) for note in notes)
+    own = (
+        (s.minutes.most, f"{opening} This slide takes {_time(s.minutes)}.</p>") for s in plan.own
+    )
     marks = dict.fromkeys(plan.runway, "Runway: only if time allows.")
     marks |= dict.fromkeys(plan.runway[-1:], "End of the runway.")
-    if plan.fallback is not None:
-        marks[plan.planned[plan.fallback]] = "Fallback stop: a sound place to end early."
+    if plan.fallback:
+        marks[plan.fallback] = "Fallback stop: a sound place to end early."
     marks |= dict.fromkeys(plan.planned[-1:], "Planned stop.")
     times = zip(plan.slides, plan.elapsed[1:], strict=True)
-    return [
-        *((plan.opening.most / len(notes), note) for note in notes),
-        *(_budget(slide, elapsed, marks.get(slide, "")) for slide, elapsed in times),
-    ]
+    rest = (_budget(slide, elapsed, marks.get(slide, "")) for slide, elapsed in times)
+    return [first, *own, *others, *rest]
 
 
 def _budget(slide: Slide, elapsed: Minutes, mark: str) -> tuple[float, str]:
@@ -83,6 +85,6 @@ def _plan(plan: Plan) -> str:
         *(f"<li><strong>{name}:</strong> {prose(text)}.</li>" for name, text in plan.summary),
         "</ul>",
     ]
-    if plan.warning:
-        lines.append(f'<p class="stop">This meeting {prose(plan.warning)}</p>')
+    if plan.overrun:
+        lines.append(f'<p class="stop">This meeting {prose(plan.overrun)}</p>')
     return "\n".join(lines)

@@ -1,5 +1,6 @@
 """The pages around the decks: the front page, the students' index, the review, contact sheets."""
 
+import json
 from functools import cache
 from typing import Any
 
@@ -19,3 +20,8 @@ def _environment() -> jinja2.Environment:
 
 def render_page(template: str, **values: Any) -> bytes:
     return _environment().get_template(f"{template}.html").render(values).encode()
+
+
+def as_data(name: str, value: object) -> str:
+    text = json.dumps(value).replace("<", r"\u003c")
+    return f'<script type="application/json" id="{name}">{text}</script>'

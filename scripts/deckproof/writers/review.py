@@ -18,7 +18,8 @@ from deckproof.writers.pages import render_page
 def reviewed(edition: Edition) -> list[Task]:
     """Every experiment, and the plots that slides show."""
     plots = {figure.attributes["data-plot"]: None for s in edition.slides for figure in s.plots}
-    return [edition.catalog.tasks[name] for name in [*edition.catalog.experiments, *plots]]
+    done = [name for name in edition.catalog.experiments if name in edition.results]
+    return [edition.catalog.tasks[name] for name in [*done, *plots]]
 
 
 def review_page(edition: Edition) -> bytes:
@@ -43,7 +44,10 @@ def review_page(edition: Edition) -> bytes:
         ids=unique_ids(edition.slides),
         titles={topic.name: passages(topic.titles) for topic in edition.topics},
         numbers={
-            s: n for deck in edition.decks if not deck.plan for n, s in enumerate(deck.slides, 1)
+            slide: number
+            for deck in edition.decks
+            for slide, number in deck.numbers.items()
+            if slide.topic == deck.name
         },
         tasks=tasks,
         Input=Input,

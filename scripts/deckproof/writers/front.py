@@ -1,0 +1,47 @@
+"""The instructor's front page."""
+
+from deckproof.course.paths import DeckFiles
+from deckproof.document.edition import Edition
+from deckproof.document.slides import total
+from deckproof.writers.assets import text_fonts
+from deckproof.writers.pages import render_page
+
+
+def front_page(edition: Edition, files: set[str]) -> bytes:
+    """`files` are those in `build/` to link to."""
+
+    def links(name: str) -> dict[str, str]:
+        own = DeckFiles.of(name)
+        labels = {
+            own.student: "Student copy",
+            own.reading: "Reading page",
+            own.notebook: "Notebook",
+            own.handout: "Handout PDF",
+            own.booklet: "Notes booklet PDF",
+            own.contact_sheet: "Contact sheet",
+            own.source: "Quarto source",
+        }
+        return {text: file.removeprefix("build/") for file, text in labels.items() if file in files}
+
+    def standing(name: str) -> str:
+        course, copy = edition.course, edition.published.get(name)
+        if not copy:
+            is_draft = name in course.topics and course.topics[name].is_draft
+            return "Draft" if is_draft else "Not published"
+        is_cut = not copy.plan and copy.borrowed
+        part = f"Published to slide {len(copy.slides)}" if is_cut else "Published"
+        return f"{part}, with answers" if name in course.settings.release_answers else part
+
+    topics = [topic for topic in edition.topics if topic.name in edition.course.topics]
+    return render_page(
+        "front",
+        settings=edition.course.settings,
+        style=text_fonts(edition.tools),
+        plans=edition.plans,
+        topics=topics,
+        set_aside=edition.set_aside,
+        minutes={topic.name: total(topic.slides) for topic in topics},
+        links=links,
+        standing=standing,
+        counts={deck.name: len(deck.slides) for deck in edition.decks},
+    )
