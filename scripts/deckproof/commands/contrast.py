@@ -34,7 +34,7 @@ def _slides(page: bytes) -> tuple[dict[str, Element], str]:
     """A deck's slides by id, and the rest of it."""
     tree = parsed(page)
     slides: dict[str, Element] = {}
-    for section in select(tree, "//div[@class='slides']//section[@id]"):
+    for section in select(tree, "//div[@class='slides']//section[@id] | //main/section[@id]"):
         if slides.setdefault(section.get("id", ""), section) is section:
             section.drop_tree()
     return slides, _steady(outer(tree).encode()).decode()

@@ -6,17 +6,6 @@ from typing import Any, NamedTuple
 
 import yaml
 
-_KEYS = ("recap", "simulation", "illustration", "data-from", "and", "correct")
-_OURS = {
-    "en": "What we found last time|Simulation|Illustration|Data from|and|Correct",
-    "de": "Was wir zuletzt gesehen haben|Simulation|Illustration|Daten aus|und|Richtig",
-    "es": "Lo que vimos la última vez|Simulación|Ilustración|Datos de|y|Correcto",
-    "fr": "Ce que nous avons vu la dernière fois|Simulation|Illustration|Données de|et|Correct",
-    "it": "Che cosa abbiamo visto l’ultima volta|Simulazione|Illustrazione|Dati da|e|Corretto",
-    "nl": "Wat we vorige keer zagen|Simulatie|Illustratie|Gegevens uit|en|Juist",
-    "pt": "O que vimos da última vez|Simulação|Ilustração|Dados de|e|Correto",
-}
-
 
 class NumberStyle(NamedTuple):
     decimal: str = "."
@@ -31,10 +20,10 @@ def words(share: Path, options: dict[str, Any]) -> dict[str, str]:
     """Quarto's, from its folder `share`, and ours. The option `language` can replace any."""
     lang = str(options.get("lang", "en"))
     base, given = lang.partition("-")[0], options.get("language")
-    ours = _OURS.get(base, _OURS["en"]).split("|")
-    found = {f"deckproof-{key}": word for key, word in zip(_KEYS, ours, strict=True)}
+    ours = _read(Path(__file__).with_name("words.yml"))
+    found = {f"deckproof-{key}": forms.get(base, forms["en"]) for key, forms in ours.items()}
     for ending in ("", f"-{base}", f"-{lang}"):
-        found |= _quartos(share / f"language/_language{ending}.yml")
+        found |= _read(share / f"language/_language{ending}.yml")
     for own in [given, given.get(base), given.get(lang)] if isinstance(given, dict) else ():
         if isinstance(own, dict):
             found |= {key: word for key, word in own.items() if isinstance(word, str)}
@@ -42,7 +31,7 @@ def words(share: Path, options: dict[str, Any]) -> dict[str, str]:
 
 
 @cache
-def _quartos(file: Path) -> dict[str, str]:
+def _read(file: Path) -> dict[str, Any]:
     return yaml.load(file.read_bytes(), yaml.CBaseLoader) if file.is_file() else {}
 
 

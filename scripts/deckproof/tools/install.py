@@ -28,7 +28,7 @@ class Tools:
     deno: Path
     share: Path
     katex: Path
-    environment: dict[str, str] = field(default_factory=dict)
+    environment: dict[str, str] = field(default_factory=dict, compare=False)
 
     @cached_property
     def identity(self) -> list[str]:

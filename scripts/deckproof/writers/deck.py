@@ -11,7 +11,7 @@ from deckproof.writers.assembly import Assembly, filled, with_each_library_once
 from deckproof.writers.assets import asset, math_style, text_fonts
 from deckproof.writers.leaks import refuse_leaks
 from deckproof.writers.pacing import pacing
-from deckproof.writers.pages import as_data
+from deckproof.writers.pages import as_data, render_page
 from deckproof.writers.renderer import Renderer
 
 
@@ -38,7 +38,8 @@ def student_deck(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:
             html = renderer.rendered(piece).html
             refuse_leaks(html, slide, slide in deck.released, edition.slides)
         sections.append(page.section(slide, piece))
-    return page.whole(sections, "")
+    ways = render_page("ways", name=deck.name, words=deck.looks[0].words)
+    return page.whole(sections, ways.decode())
 
 
 def origins(deck: Deck, edition: Edition) -> dict[str, str]:

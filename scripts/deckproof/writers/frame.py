@@ -73,7 +73,8 @@ def cut_frame(page: Element, folder: Path, look: Look) -> Frame:
     start = select(page, "//script[not(@data-library)][contains(., 'Reveal.initialize({')]")[-1]
     start.text = _starting(start.text or "", look)
     start.addprevious(script := make("script"))
-    script.text, script.tail = asset("slider.js") + asset("loading.js"), slot("scripts")
+    script.text = "".join(map(asset, ["frames.js", "slider.js", "loading.js"]))
+    script.tail = slot("scripts")
     _finish_head(page, look)
     own = ("layouts.css", "print.css") if look.is_house else ("blocks.css",)
     footer = "".join(map(inner, page.find_class("footer-default"))).strip()

@@ -20,6 +20,7 @@ from deckproof.writers.front import front_page
 from deckproof.writers.index import student_index
 from deckproof.writers.pacing import pacing
 from deckproof.writers.qmd import SOURCES_BESIDE, quarto_source
+from deckproof.writers.readable import reading_page
 from deckproof.writers.renderer import Renderer
 from deckproof.writers.review import review_page, reviewed
 
@@ -103,7 +104,8 @@ class Outputs:
         holding, given = Holding.of(deck, edition.course), (deck, edition, self._renderer)
         key = self._key("student", deck, deck.student_pieces, deck.withheld)
         return {
-            files.student: Output(f"{json.dumps(holding)} {key}", partial(student_deck, *given))
+            files.student: Output(f"{json.dumps(holding)} {key}", partial(student_deck, *given)),
+            files.reading: Output(f"{json.dumps(holding)} {key}", partial(reading_page, *given)),
         }
 
     def current_extras(self, folder: BuildFolder) -> set[str]:

@@ -13,6 +13,7 @@ def asset(name: str) -> str:
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
+@cache
 def text_fonts(tools: Tools) -> str:
     return "".join(
         '@font-face{font-family:"Source Sans Pro";'
@@ -23,6 +24,7 @@ def text_fonts(tools: Tools) -> str:
     )
 
 
+@cache
 def math_style(tools: Tools) -> str:
     def embedded(found: re.Match[str]) -> str:
         return f"src:url({data_uri(found[1], (tools.katex / found[1]).read_bytes())})"

@@ -1,19 +1,9 @@
-// Sliders choose among frames that were drawn in Python. Nothing is computed here.
+// In a deck, a slider also follows the steps, and the speaker view.
 Reveal.registerPlugin({
   id: "deckproof-slider",
   init(deck) {
     const sliders = [...document.querySelectorAll("figure.slider")];
     const stepsTaken = new Map();
-
-    function show(slider, index) {
-      const frames = [...slider.querySelectorAll(".frame")];
-      frames.forEach((frame, i) => frame.classList.toggle("shown", i === index));
-      const readout = frames[index].querySelector(".readout").cloneNode(true);
-      readout.querySelectorAll(".katex-html").forEach((drawn) => drawn.remove());
-      const control = slider.querySelector("input");
-      control.value = index;
-      control.setAttribute("aria-valuetext", readout.textContent.replace(/\s+/g, " ").trim());
-    }
 
     // Each of reveal's steps inside a slider stands for its next key frame.
     function followSteps() {
@@ -22,14 +12,13 @@ Reveal.registerPlugin({
         if (stepsTaken.get(slider) === steps) continue;
         stepsTaken.set(slider, steps);
         const frames = [...slider.querySelectorAll(".frame")];
-        show(slider, frames.indexOf(slider.querySelectorAll(".frame.key")[steps]));
+        showFrame(slider, frames.indexOf(slider.querySelectorAll(".frame.key")[steps]));
       }
     }
 
     sliders.forEach((slider, number) => {
       const control = slider.querySelector("input");
       control.addEventListener("input", () => {
-        show(slider, control.valueAsNumber);
         // From the speaker view, move the audience's slider too.
         if (window.parent !== window) {
           const move = { namespace: "deckproof", slider: number, frame: control.valueAsNumber };
@@ -50,7 +39,7 @@ Reveal.registerPlugin({
     window.addEventListener("message", ({ data }) => {
       if (typeof data !== "string" || !data.startsWith('{"namespace":"deckproof"')) return;
       const move = JSON.parse(data);
-      show(sliders[move.slider], move.frame);
+      showFrame(sliders[move.slider], move.frame);
     });
     for (const event of ["ready", "slidechanged", "fragmentshown", "fragmenthidden"]) {
       deck.on(event, followSteps);
