@@ -5,6 +5,9 @@ seed: 1
 
 topics: [generalization, regularization]
 
+# Students get nothing that comes after this meeting.
+# publish_through: prediction
+
 # Name a deck here to put its answers in the student copy.
 release_answers: []
 

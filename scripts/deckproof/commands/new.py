@@ -1,5 +1,7 @@
 """`deckproof new`: start a course from the one that comes with deckproof, or from a minimal one."""
 
+import sys
+from importlib.metadata import version
 from pathlib import Path
 
 from deckproof.course.paths import STYLE, THEME
@@ -7,6 +9,8 @@ from deckproof.errors import Problem
 from deckproof.files import ENGINE, files_under
 
 IGNORED = "build/\ndata/raw/\n__pycache__/\n.*.part\n"
+WORKFLOW = ".github/workflows/pages.yml"
+PACKAGES = ("matplotlib", "numpy", "pandas", "scikit-learn", "scipy")
 
 
 def new(folder: Path, blank: bool) -> str:
@@ -24,4 +28,20 @@ def new(folder: Path, blank: bool) -> str:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(path.read_bytes())
     (folder / ".gitignore").write_text(IGNORED)
+    (folder / "requirements.txt").write_text(_requirements())
+    (folder / WORKFLOW).parent.mkdir(parents=True)
+    (folder / WORKFLOW).write_text(_workflow())
     return f"Started a course in {folder}. Go there and run `deckproof build`."
+
+
+def _requirements() -> str:
+    heading = (
+        "# What the course's Python imports. Pinned, so another machine gets the same numbers."
+    )
+    return "\n".join([heading, *(f"{name}=={version(name)}" for name in PACKAGES), ""])
+
+
+def _workflow() -> str:
+    """It uses the same Python as the course was started with."""
+    text = Path(__file__).with_name("pages.yml").read_text(encoding="utf-8")
+    return text.replace("PYTHON_VERSION", f"{sys.version_info.major}.{sys.version_info.minor}")
