@@ -1,6 +1,7 @@
 // Measures the open page for `deckproof check`. Sizes are in pixels of a screen of 1280 by 720.
 window.inspect = (() => {
   const SMALLEST_TEXT = 18;
+  const SMALLEST_ON_PHONE = 14;
   const SMALLEST_FIGURE = 160;
   const SLACK = 2;
   const UNSEEN = ".katex-mathml, .alt-text, .page-foot, .one-figure [data-plot] figcaption, .footer, aside.notes, style, script, .key-step";
@@ -94,6 +95,42 @@ window.inspect = (() => {
     return [...overflow(slide, words), ...smallText(words), ...figures.flatMap(smallFigure)];
   }
 
+  let parts = [];
+  const where = (element) => element.closest("section[id]")?.id.replace(/.+/, "slide $&: ") ?? "";
+
+  function tooWide() {
+    const wide = document.documentElement.scrollWidth - innerWidth;
+    return wide > SLACK ? [`overflow: content runs ${wide} px off the right edge`] : [];
+  }
+
+  // What lies beyond the edge is lost, unless a box around it scrolls.
+  function cutOff(words) {
+    const scrolls = (element) => element && (/auto|scroll/.test(getComputedStyle(element).overflowX) || scrolls(element.parentElement));
+    return words
+      .filter((node) => boxOf(node).right > innerWidth + SLACK && !scrolls(node.parentElement))
+      .map((node) => `${where(node.parentElement)}overflow: text is cut off at the right edge`);
+  }
+
+  function smallOnPhone(words) {
+    const size = (node) => parseFloat(getComputedStyle(node.parentElement.closest(".katex") ?? node.parentElement).fontSize);
+    return words
+      .filter((node) => size(node) < SMALLEST_ON_PHONE && !node.parentElement.closest("sub, sup, svg"))
+      .map((node) => `${where(node.parentElement)}text is ${Math.round(size(node))} px, under ${SMALLEST_ON_PHONE}`);
+  }
+
+  // A word or a number that would fit on a line must not be split over two.
+  function* brokenWords(words) {
+    const range = document.createRange();
+    for (const node of words.filter((each) => !each.parentElement.closest("a[href*='://'], .csl-entry, code, .katex"))) {
+      for (const { 0: word, index } of node.data.matchAll(/[\p{Script=Latin}\d]{2,24}/gu)) {
+        range.setStart(node, index);
+        range.setEnd(node, index + word.length);
+        const lines = new Set([...range.getClientRects()].filter((box) => box.width).map((box) => box.top));
+        if (lines.size > 1 && !/\S{25}/.test(node.data)) yield `${where(node.parentElement)}${quoted(word)} is broken over two lines`;
+      }
+    }
+  }
+
   async function hash(text) {
     return new Uint8Array(await crypto.subtle.digest("SHA-1", new TextEncoder().encode(text))).join();
   }
@@ -150,26 +187,38 @@ window.inspect = (() => {
       return found;
     },
 
-    // A deck without its slides, or any other page whole.
-    async page() {
-      if (window.Reveal) {
-        document.querySelector(".slides").replaceChildren();
-        // An author cannot mend Quarto's own menu.
-        document.querySelectorAll(".slide-menu-wrapper, .slide-menu-button, .overlay").forEach((part) => part.remove());
-        return violations(document);
-      }
-      const wide = document.documentElement.scrollWidth - innerWidth;
-      const found = wide > SLACK ? [`overflow: content runs ${wide} px off the right edge`] : [];
-      found.push(...rawTex(document.body));
-      // axe's time and memory grow faster than a page does, so it gets one article at a time.
-      const articles = [...document.querySelectorAll("article")];
-      articles.forEach((article) => article.remove());
-      found.push(...(await violations(document)));
-      for (const article of articles) {
-        document.querySelector("main").replaceChildren(article);
-        found.push(...(await violations(article)));
-      }
-      return found;
+    // Any page that is not a deck, with all that a tap would open.
+    page() {
+      document.querySelectorAll("details").forEach((fold) => (fold.open = true));
+      return [...tooWide(), ...rawTex(document.body)];
+    },
+
+    async phone() {
+      for (let frames = 3; frames; frames--) await new Promise(requestAnimationFrame);
+      const words = [...texts(document.body)].filter((node) => seen(node.parentElement));
+      return [...new Set([...tooWide(), ...cutOff(words), ...smallOnPhone(words), ...brokenWords(words)])];
+    },
+
+    // axe's time and memory grow faster than a page does, so it gets one part at a time.
+    async takeParts() {
+      parts = [...document.querySelectorAll("article, main > section")];
+      parts.forEach((part) => part.remove());
+      return Promise.all(parts.map((part) => hash(part.dataset.look + part.innerHTML.replace(/<a class="slide-number".*/s, ""))));
+    },
+
+    async part(index) {
+      document.querySelector("main").append(parts[index]);
+      const found = await violations(parts[index]);
+      parts[index].remove();
+      return found.map((text) => where(parts[index]) + text);
+    },
+
+    // A deck without its slides, or another page without its parts.
+    rest() {
+      document.querySelector(".reveal .slides")?.replaceChildren();
+      // An author cannot mend Quarto's own menu.
+      document.querySelectorAll(".slide-menu-wrapper, .slide-menu-button, .overlay").forEach((part) => part.remove());
+      return violations(document);
     },
   };
 })();

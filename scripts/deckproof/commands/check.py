@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 
+from playwright.sync_api import ViewportSize
+
 from deckproof.commands.rebuild import building
 from deckproof.course.paths import FRONT, REVIEW, STUDENT_INDEX, DeckFiles
 from deckproof.errors import Problem, Say, counted
@@ -11,6 +13,7 @@ from deckproof.files import ENGINE
 from deckproof.tools.browser import Tab, visit_all
 from deckproof.writers.pages import render_page
 
+PHONE = ViewportSize(width=390, height=844)
 NO_MOTION = "* { transition: none !important }"
 
 
@@ -31,7 +34,14 @@ def check(root: Path, say: Say) -> str:
     def visit(tab: Tab, file: Path) -> Report:
         for script in scripts:
             tab.page.add_script_tag(content=script)
-        return _inspect(tab, violations, with_pictures=file.parent.name == "instructor")
+        report = Report(list(tab.trouble))
+        tab.trouble.clear()
+        if tab.page.evaluate("Boolean(window.Reveal)"):
+            _inspect_deck(tab, report, violations, with_pictures=file.parent.name == "instructor")
+        else:
+            _inspect_page(tab, report, violations, on_phone=file != root / REVIEW)
+        report.page += tab.page.evaluate("inspect.rest()") + tab.trouble
+        return report
 
     with building(root, say, keep_edited=True) as build:
         decks = {deck.name: DeckFiles.of(deck.name) for deck in build.edition.decks}
@@ -40,7 +50,7 @@ def check(root: Path, say: Say) -> str:
             *(f.instructor for f in decks.values()),
             *(decks[name].student for name in build.edition.published),
         ]
-        pages += [FRONT, STUDENT_INDEX]
+        pages += [*(decks[name].reading for name in build.edition.published), FRONT, STUDENT_INDEX]
         say(f"Checking {len(pages)} pages in a browser")
         reports = dict(
             zip(pages, visit_all([root / page for page in pages], visit, say), strict=True)
@@ -63,24 +73,36 @@ def check(root: Path, say: Say) -> str:
     return f"No findings on {slides} slides and {len(pages)} pages. Contact sheets: {FRONT}"
 
 
-def _inspect(tab: Tab, violations: dict[str, list[str]], with_pictures: bool) -> Report:
-    page, report = tab.page, Report(list(tab.trouble))
-    tab.trouble.clear()
-    if page.evaluate("Boolean(window.Reveal)"):
-        page.add_style_tag(content=NO_MOTION)
-        devtools = page.context.new_cdp_session(page)
-        for index, (name, look) in enumerate(page.evaluate("inspect.looks()")):
-            found = page.evaluate("(index) => inspect.slide(index)", index)
-            if with_pictures:
-                half = {"x": 0, "y": 0, "width": 1280, "height": 720, "scale": 0.5}
-                shot = devtools.send("Page.captureScreenshot", {"format": "jpeg", "clip": half})
-                report.pictures[name] = f"data:image/jpeg;base64,{shot['data']}"
-            if look not in violations:  # axe is slow, and most slides are in four decks
-                violations[look] = page.evaluate("inspect.accessibility()")
-            report.slides[name] = found + violations[look] + tab.trouble
-            tab.trouble.clear()
-    report.page += page.evaluate("inspect.page()") + tab.trouble
-    return report
+def _inspect_deck(
+    tab: Tab, report: Report, violations: dict[str, list[str]], with_pictures: bool
+) -> None:
+    page = tab.page
+    page.add_style_tag(content=NO_MOTION)
+    devtools = page.context.new_cdp_session(page)
+    for index, (name, look) in enumerate(page.evaluate("inspect.looks()")):
+        found = page.evaluate("(index) => inspect.slide(index)", index)
+        if with_pictures:
+            half = {"x": 0, "y": 0, "width": 1280, "height": 720, "scale": 0.5}
+            shot = devtools.send("Page.captureScreenshot", {"format": "jpeg", "clip": half})
+            report.pictures[name] = f"data:image/jpeg;base64,{shot['data']}"
+        if look not in violations:  # axe is slow, and most slides are in four decks
+            violations[look] = page.evaluate("inspect.accessibility()")
+        report.slides[name] = found + violations[look] + tab.trouble
+        tab.trouble.clear()
+
+
+def _inspect_page(
+    tab: Tab, report: Report, violations: dict[str, list[str]], on_phone: bool
+) -> None:
+    page = tab.page
+    report.page += page.evaluate("inspect.page()")
+    if on_phone:
+        page.set_viewport_size(PHONE)
+        report.page += (f"on a phone: {text}" for text in page.evaluate("inspect.phone()"))
+    for index, look in enumerate(page.evaluate("inspect.takeParts()")):
+        if look not in violations:
+            violations[look] = page.evaluate("(index) => inspect.part(index)", index)
+        report.page += violations[look]
 
 
 def _sheet(name: str, report: Report) -> bytes:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from deckproof.document.edition import Edition
 from deckproof.errors import counted
+from deckproof.writers.notebooks.notebook import topics_with_cells
 
 LISTED = 3
 
@@ -11,7 +12,13 @@ LISTED = 3
 def remarks(edition: Edition) -> list[str]:
     found = [*_on_results(edition), *_on_topics(edition), *_on_remote_files(edition)]
     found += (f"The meeting `{p.meeting.name}` {p.warning}" for p in edition.plans if p.warning)
-    return [*found, *on_drafts(edition)]
+    return [*found, *_on_notebooks(edition), *on_drafts(edition)]
+
+
+def _on_notebooks(edition: Edition) -> Iterator[str]:
+    for name in edition.course.settings.release_notebooks:
+        if name in edition.published and not topics_with_cells(edition.published[name], edition):
+            yield f"`{name}` gets no notebook, as the slides that students see have no cells."
 
 
 def on_drafts(edition: Edition) -> Iterator[str]:
