@@ -28,6 +28,11 @@ class Outcome(NamedTuple):
     notes: list[Any]  # the watcher's
 
 
+def global_seed(parts: object) -> int:
+    """For `random` and `numpy.random`, from the course's seed and a name."""
+    return int(digest(parts)[:8], 16)
+
+
 def generator_seed(course_seed: int, name: str) -> list[int]:
     """Each task has a stream of its own, so a new one moves no old number."""
     return [course_seed, int(digest(name)[:8], 16)]

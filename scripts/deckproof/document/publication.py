@@ -26,8 +26,7 @@ class Holding(NamedTuple):
     def of(cls, deck: Deck, course: Course) -> "Holding":
         recalled = [slide for slide, _ in deck.plan.recap] if deck.plan else []
         slides = {slide.topic: slide.id for slide in [*recalled, *deck.slides] if slide.topic}
-        has_answers = any(slide.with_answers is not slide.for_students for slide in deck.released)
-        return cls(deck.name, slides, _terms(course, deck.name) if has_answers else "")
+        return cls(deck.name, slides, _terms(course, deck.name) if deck.released else "")
 
 
 def _terms(course: Course, deck: str) -> str:

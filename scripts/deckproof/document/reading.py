@@ -25,6 +25,7 @@ from deckproof.document.crossrefs import Numbering, with_equation_labels
 from deckproof.document.headings import with_slide_headings
 from deckproof.document.look import Look
 from deckproof.document.parse import loosened, parse
+from deckproof.document.placing import placed
 from deckproof.document.positions import Source
 from deckproof.document.slides import split
 from deckproof.document.topic import Topic
@@ -102,6 +103,7 @@ class Reading:
         typed = self._check(nodes)
         nodes = marks.with_marks(nodes, self._held.marks, topic.problems)
         self._faults += shortcodes.unresolved(nodes, self._file)
+        with_code = nodes
         nodes = CellBlocks(self.cells, self._prose, topic.files).put_in(nodes)
         nodes = changed(nodes, lambda node: diagrams.for_quarto(node, look, tools, topic.files))
         nodes = with_slide_headings(nodes, look)  # a cell may have printed some
@@ -121,6 +123,7 @@ class Reading:
         if not topic.slides and not topic.problems:
             message = "this topic has no slides. Start one with `## Title`."
             self._faults.append(Problem(message, Place(self._file.file)))
+        topic.cells = placed(self.cells, with_code, look, topic.slides)
         topic.note_what_slides_share()
         if look.is_checked:
             topic.typed_numbers += (numerals.refusal(each, source) for each in typed)

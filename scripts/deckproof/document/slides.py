@@ -33,7 +33,7 @@ class Slide:
         self.block = heading.attributes.get("block", section)
         self.rank = headings.rank(heading)
         self.extra = "extra" in heading.classes
-        self.is_counted = look.is_house or _visibility(heading) != "uncounted"
+        self.is_counted = look.is_house or visibility(heading) != "uncounted"
         self.anchors = [node.id for node in walk(nodes) if node.id]
         self.digest = digest(to_pandoc(nodes))
 
@@ -63,7 +63,7 @@ class Slide:
         return [node for node in walk(self.nodes) if "data-plot" in node.attributes]
 
 
-def _visibility(heading: Node) -> str | None:
+def visibility(heading: Node) -> str | None:
     return heading.attributes.get("visibility") or heading.attributes.get("data-visibility")
 
 
@@ -87,7 +87,7 @@ def split(
     faults: list[Problem],
 ) -> list[Slide]:
     """`problems` stop any topic, and `faults` only a checked one."""
-    groups = _grouped(nodes, look)
+    groups = _shown(grouped(nodes, look), look)
     for heading, *_ in groups[MAX_SLIDES:]:
         raise Problem(f"a deck can have at most {MAX_SLIDES:,} slides.", heading.place)
     faults += headings.with_ids([heading for heading, *_ in groups], look.is_checked)
@@ -105,7 +105,7 @@ def split(
             heading.classes = [*heading.classes, "smaller", "scrollable"]
         if not look.is_house and any(map(_is_lost_to_stretching, walk(group))):
             heading.classes = [*heading.classes, "nostretch"]
-        if _visibility(heading) != "hidden":
+        if visibility(heading) != "hidden":
             slides.append(Slide(group, look, minutes, topic, labels))
     faults += _unusable_links_and_images(slides)
     return slides
@@ -117,13 +117,16 @@ def _is_lost_to_stretching(node: Node) -> bool:
     return is_numbered and not any(inner.kind == "Image" for inner in walk([node]))
 
 
-def _grouped(nodes: list[Node], look: Look) -> list[list[Node]]:
+def grouped(nodes: list[Node], look: Look) -> list[list[Node]]:
     groups: list[list[Node]] = []
     for node in nodes:
         if headings.starts_slide(node, look):
             groups.append([])
         groups[-1].append(node)
+    return groups
 
+
+def _shown(groups: list[list[Node]], look: Look) -> list[list[Node]]:
     def is_shown(group: list[Node], following: list[Node] | None) -> bool:
         """As in Quarto, a rule makes a slide, however empty, unless a slide's title follows."""
         if group[1:] or UNTITLED not in group[0].classes:

@@ -10,6 +10,7 @@ from deckproof.course.media import Reference, tokens_for
 from deckproof.document import audience, markup
 from deckproof.document.look import Look
 from deckproof.document.numerals import Typed
+from deckproof.document.placing import Placed
 from deckproof.document.positions import Source
 from deckproof.document.slides import Slide
 from deckproof.document.tree import Node, marks, plain, walk
@@ -30,6 +31,7 @@ class Topic:
         self.name, self.look, self.key = name, look, ""
         self.front = {"title": [Node("Str", text=title_of(name))], "subtitle": []}
         self.slides: list[Slide] = []  # none, if a fault hides where they start
+        self.cells: list[Placed] = []
         self.files: dict[str, bytes] = {}  # that its cells drew, or that they need
         self.styles, self.style_files = "", list[Reference]()
         self.problems: list[Problem] = []

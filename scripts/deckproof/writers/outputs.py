@@ -18,6 +18,7 @@ from deckproof.writers.deck import instructor_deck, origins, student_deck
 from deckproof.writers.folder import BuildFolder, Output
 from deckproof.writers.front import front_page
 from deckproof.writers.index import student_index
+from deckproof.writers.notebooks.notebook import notebook, notebook_inputs, topics_with_cells
 from deckproof.writers.pacing import pacing
 from deckproof.writers.qmd import SOURCES_BESIDE, quarto_source
 from deckproof.writers.readable import reading_page
@@ -103,10 +104,17 @@ class Outputs:
         edition, files = self._edition, DeckFiles.of(deck.name)
         holding, given = Holding.of(deck, edition.course), (deck, edition, self._renderer)
         key = self._key("student", deck, deck.student_pieces, deck.withheld)
-        return {
+        outputs = {
             files.student: Output(f"{json.dumps(holding)} {key}", partial(student_deck, *given)),
             files.reading: Output(f"{json.dumps(holding)} {key}", partial(reading_page, *given)),
         }
+        is_released = deck.name in edition.course.settings.release_notebooks
+        if is_released and topics_with_cells(deck, edition):
+            holding = holding._replace(is_notebook=True)
+            key = cache_key("notebook", key, notebook_inputs(deck, edition))
+            make = partial(notebook, deck, edition)
+            outputs[files.notebook] = Output(f"{json.dumps(holding)} {key}", make)
+        return outputs
 
     def current_extras(self, folder: BuildFolder) -> set[str]:
         """A PDF of a deck that has changed could show an old number, or answers since withdrawn."""

@@ -18,14 +18,14 @@ from deckproof.errors import Place, Problem, nearest
 from deckproof.files import MAX_DATA_BYTES, MEGABYTE
 
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-WORKBOOKS = (".xlsx", ".xlsm")
+WORKBOOKS, PARQUET = (".xlsx", ".xlsm"), (".parquet", ".pq")
 
 
 def read_table(path: Path, spec: Dataset, shown: str) -> tuple[pd.DataFrame, str]:
     """The table and its fingerprint. `shown` is the file's name in messages."""
     suffix = PurePath(spec.file).suffix.lower()
     try:
-        if suffix in (".parquet", ".pq"):
+        if suffix in PARQUET:
             table = written = pd.read_parquet(path)
         elif suffix in WORKBOOKS:
             table, written = _read_sheet(path, spec, shown)

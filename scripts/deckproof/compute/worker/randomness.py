@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from deckproof.compute.inputs import Input
+from deckproof.compute.job import global_seed
 from deckproof.compute.worker.asker import callers, is_installed
 from deckproof.compute.worker.watching import Watcher
 from deckproof.files import digest
@@ -66,7 +67,7 @@ class Randomness:
         before, scope = _states(), _Scope([self._course_seed, *names])
         self._scopes.append(scope)
         for seed in self._seed_globals:
-            seed(int(digest(scope.seed)[:8], 16))
+            seed(global_seed(scope.seed))
         start = _states()
         try:
             yield
