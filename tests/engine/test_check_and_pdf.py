@@ -33,6 +33,11 @@ PLANTED = {
         "text too small to read: “Hidden”",
     ),
 }
+ON_A_PHONE = {
+    '<p style="font-size: 9px">Small</p>': "text is 9 px, under 14",
+    '<p style="width: 30px">Generalization</p>': "“Generalization” is broken over two lines",
+    f'<p style="white-space: nowrap">{"word " * 14}</p>': "text is cut off at the right edge",
+}
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +51,9 @@ def findings(has_browser, tmp_path_factory):
     course.edit("build/student/second.html", "</head>", "<script>nosuch()</script></head>")
     course.edit("build/review/index.html", ' lang="en"', "")
     course.edit("build/index.html", '<p class="links">', '<p class="links"><img src="data:,">')
+    for text in ON_A_PHONE:
+        course.edit("build/student/read/first.html", "</section>", f"{text}</section>")
+    course.edit("build/student/index.html", "</main>", '<hr style="width: 500px"></main>')
     done = course.run("check")
     assert done.returncode == 1
     return done.stderr.split("\n")
@@ -57,8 +65,16 @@ def test_a_planted_fault_is_reported_on_its_slide(findings, name):
     assert [line for line in findings if line.startswith(where) and PLANTED[name][1] in line]
 
 
+@pytest.mark.parametrize("text", ON_A_PHONE.values())
+def test_a_fault_at_a_phones_width_is_reported(findings, text):
+    where = "build/student/read/first.html: on a phone: slide title: "
+    assert [line for line in findings if line.startswith(where) and text in line]
+
+
 def test_faults_in_shipped_files_are_reported_and_nothing_else(findings):
-    others = [line for line in findings[1:] if line and "scratch.html" not in line]
+    planted = ("scratch.html", "read/first.html")
+    *others, index = [line for line in findings[1:] if line and not any(p in line for p in planted)]
+    assert index.startswith("build/student/index.html: on a phone: overflow")
     assert len(others) == 3
     assert others[0].startswith("build/review/index.html: accessibility (html-has-lang)")
     assert others[1] == "build/student/second.html: console error: nosuch is not defined"

@@ -12,13 +12,15 @@ from support import SCRATCH, SETTINGS, TOPIC
 
 
 def student_files(course):
-    return {p.name: p.read_text() for p in (course.root / "build/student").iterdir()}
+    files, top = course.shipped(), "build/student/"
+    return {name.removeprefix(top): files[name].decode() for name in files if name.startswith(top)}
 
 
 def test_nothing_private_is_in_any_file(course):
     assert "SECRET note" in course.deck("monday").read_text()
     files = student_files(course)
-    assert set(files) == {f"{n}.html" for n in ("index", "first", "second", "monday", "friday")}
+    decks = [f"{name}.html" for name in ("first", "second", "monday", "friday")]
+    assert set(files) == {"index.html", *decks, *(f"read/{deck}" for deck in decks)}
     for marker in [
         "SECRET",
         "HIDDEN",
@@ -35,7 +37,10 @@ def test_answers_are_released_deck_by_deck_and_can_be_withdrawn(course):
     course.edit(SETTINGS, "seed: 3", "seed: 3\nrelease_answers: [monday]")
     course.build()
     files = student_files(course)
-    assert [name for name, text in files.items() if "HIDDEN" in text] == ["monday.html"]
+    assert {name for name in files if "HIDDEN" in files[name]} == {
+        "monday.html",
+        "read/monday.html",
+    }
     assert "SECRET" not in files["monday.html"]
     course.edit(SETTINGS, "[monday]", "[]")
     course.build()
