@@ -107,6 +107,10 @@ def _starting(script: str, look: Look) -> str:
     """The call that starts reveal. The speaker view joins only the instructor's copy."""
     left_out = ["RevealNotes", *(_NOT_IN_THE_HOUSE if look.is_house else ())]
     script = re.sub(rf"\b({'|'.join(left_out)}),\s*", "", script)
+    if "scroll-view" not in look.given:  # on a phone it would lose the slide that a link names
+        script = script.replace(
+            "Reveal.initialize({", "Reveal.initialize({scrollActivationWidth: 0,"
+        )
     # The menu would ask for its stylesheet, which is already in the page.
     return script.replace("'menu': {", """'menu': {"path":"data:text/css,/*",""")
 
