@@ -92,7 +92,7 @@ def plain(nodes: list[Node]) -> str:
         if node.typeset.words:
             return unescape(node.typeset.words)
         own = node.text if node.kind in ("Str", "Code") else ""
-        gap = " " if node.kind in ("LineBreak", "Para", "Plain") else ""
+        gap = " " if node.kind in ("LineBreak", "Para", "Plain", "Header") else ""
         return own + "".join(map(text, node.children)) + gap
 
     return " ".join("".join(map(text, nodes)).split())

@@ -27,3 +27,11 @@ for (const slider of document.querySelectorAll("figure.slider")) {
   document.addEventListener("input", () => (picture().scrollLeft = left));
   showFrame(slider, slider.querySelector("input").valueAsNumber);
 }
+
+// A tap shows a picture at its full size, and another takes it back.
+document.addEventListener("click", ({ target }) => {
+  if (!target.matches("img:not(a img)")) return;
+  const pictures = target.closest(".slider")?.querySelectorAll(".scrolls img") ?? [target];
+  const isEnlarged = target.classList.contains("enlarged");
+  pictures.forEach((picture) => picture.classList.toggle("enlarged", !isEnlarged));
+});
