@@ -46,6 +46,8 @@ def with_a_late_meeting(course, front, body):
         ("slide-level: many", ""),
         ("bibliography: gone.bib", ""),
         ("logo: gone.png", ""),
+        ("", "<< unfinished.a >>"),
+        ("", "<< mistyped.a >>"),
     ],
 )
 def test_a_broken_draft_stops_only_a_build_of_itself(course, front, body):
@@ -53,6 +55,10 @@ def test_a_broken_draft_stops_only_a_build_of_itself(course, front, body):
         course.experiments(FAILING if "sketch" not in body else FAILING[FAILING.index("@plot") :])
     if "after" not in body and "unready" in body:
         course.edit("figures/more.py", "@experiment\ndef after", "def after")
+    if "unfinished" in body:
+        course.experiments("@experiment\ndef unfinished(undeclared):\n    return {'a': 1}")
+    if "mistyped" in body:
+        course.experiments("@experiment\ndef mistyped(:")
     if "lost" in body:
         course.write("data/datasets.yml", course.read("data/datasets.yml") + "lost: {file: no.csv}")
     with_a_late_meeting(course, f"draft: true\n{front}", body)
@@ -113,3 +119,58 @@ def test_a_fault_stops_the_meetings_that_show_or_recall_its_topic_and_no_others(
     course.build("exam")
     assert list(course.slides("exam")) == ["title", "last", "late-end"]
     assert course.refusal("friday").startswith(f"{TOPIC}:{line}")
+
+
+@pytest.mark.parametrize(
+    "start",
+    [b"<!-- To do -->\n---\ndraft: true\n---", b"---\ndraft: true", b"---\ndraft: true\n---\n\xe9"],
+)
+def test_a_draft_stays_one_when_its_front_matter_cannot_be_read(course, start):
+    course.write("deck/topics/late.qmd", start + b"\n## UNFINISHED")
+    assert "Left out the draft `late`, which has faults. deck/topics/late.qmd:" in course.build()
+    assert [name for name in course.shipped() if "late" in name] == []
+
+
+def test_an_id_that_is_shared_never_moves_a_stop_later(course):
+    course.write("deck/topics/late.qmd", "## Back {#first}\n\n## Last")
+    course.edit(SETTINGS, "through: ask", "through: first")
+    assert "Write `first/` for the topic, or `late/first`" in course.refusal()
+    course.write("deck/topics/late.qmd", "---\ndraft: true\n---\n## Back {#first}\n\n## Last")
+    course.edit(
+        SETTINGS, "through: last", "through: last\n  - {name: exam, minutes: 9, through: late/soon}"
+    )
+    course.build()
+    assert list(course.slides("friday"))[-1] == "last"
+    course.edit(SETTINGS, "[first, second]", "[first, late, second]")
+    assert "Write `late/last` or `second/last`" in course.refusal()
+
+
+def test_a_typo_in_the_topic_being_taught_withdraws_nothing(course):
+    course.edit(SETTINGS, "seed: 3", "seed: 3\npublish_through: monday")
+    course.build()
+    before = set(course.shipped())
+    course.edit(TOPIC, "Only in the topic.", "<% if %>")
+    course.build("second")
+    assert set(course.shipped()) == before
+
+
+def test_an_announcement_is_published_though_its_meeting_has_only_a_draft(course):
+    course.edit(TOPIC, "title: First topic", "draft: true\nfooter: UNFINISHED")
+    course.write("deck/meetings/monday.qmd", "## Quiz on Friday")
+    course.build()
+    assert list(course.slides("monday", "student")) == ["title-slide", "quiz-on-friday"]
+    assert "UNFINISHED" not in course.read("build/student/monday.html")
+
+
+def test_the_index_credits_only_the_data_behind_what_students_see(course):
+    course.write(
+        "data/datasets.yml",
+        course.read("data/datasets.yml") + "more: {file: pets.csv, citation: LATER}",
+    )
+    course.edit(TOPIC, "Squares expand.\n:::", "Squares expand.\n:::\n\n`{python} len(more)`")
+    course.edit(SETTINGS, "seed: 3", "seed: 3\npublish_through: monday")
+    course.build()
+    assert "LATER" not in course.read("build/student/index.html")
+    course.edit(SETTINGS, "publish_through: monday", "publish_through: friday")
+    course.build()
+    assert "LATER" in course.read("build/student/index.html")

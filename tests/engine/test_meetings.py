@@ -218,3 +218,15 @@ def test_the_plan_names_the_slide_that_would_fill_a_meeting(course):
         in printed
     )
     assert "leaves 31 of its 46 planned minutes unfilled.\n" in printed
+
+
+@pytest.mark.parametrize("stop", ["plot", "news", "recap"])
+def test_a_class_that_stops_in_its_opening_covers_nothing(course, stop):
+    course.write("deck/meetings/friday.qmd", "## News")
+    course.edit(SETTINGS, "runway: steps", "skip: [ask]")
+    later = "  - {name: exam, minutes: 9, through: late, skip: [plot]}"
+    course.edit(SETTINGS, "through: last", f"through: last\n    stopped_at: {stop}\n{later}")
+    course.write("deck/topics/late.qmd", "## End")
+    course.build()
+    assert "Stopped: in the opening" in notes(course.slides("friday")["title"])
+    assert list(course.slides("exam")) == ["title", "recap", "steps", "powers", "last", "end"]

@@ -21,13 +21,19 @@ from dataclasses import dataclass
 from . import scales
 
 SECRET_TOO = 3
+KEY, UNITS = {}, {}
+KEY["final"] = "SECRET"
+assert SECRET_TOO
+self = "SECRET"
+for unit in ["kg"]:
+    UNITS[unit] = scales.GRAMS
 
 @dataclass
 class Heavy:
     grams: float
 
     def kilos(self):
-        return self.grams / scales.GRAMS
+        return self.grams / UNITS["kg"]
 
 @experiment
 def heavy(pets, rng):
@@ -75,6 +81,7 @@ def test_a_notebook_runs_and_prints_what_the_slides_print(course, tmp_path):
         + f"::: notes\n{cell('exam  # SECRET')}:::\n\n::: answer\n{cell('HIDDEN = 1')}:::\n\n"
         + f'## Secret {{visibility="hidden"}}\n\n{cell("SECRET = 1")}'
         + f"## Chance\n\n<!--\n{cell('SECRET = 2')}-->\n\n"
+        + "A draw: `{python} rng.normal()`.\n\n"
         + cell("%precision 3\nprint(helper.twice(rng.random()), np.random.rand())")
         + cell("1 / 0", "error: true")
         + cell("not run", "eval: false", "echo: true"),

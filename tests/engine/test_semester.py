@@ -184,7 +184,7 @@ def test_a_term_of_stopping_skipping_releasing_and_withdrawing(tmp_path):
     term.set(publish_through="week-13")
     term.build()
     files = term.holds_only("13d", 13, drafts=["02", "12"])
-    assert slides_in(files["week-13.html"]) == ["13a", "13b", "13c", "13d"]
+    assert slides_in(files["week-13.html"]) == ["11d", "13a", "13b", "13c", "13d"]
     assert "s02b" in term.slides("week-2")
     assert "Verified" in verify(term.root, print)
 

@@ -56,7 +56,9 @@ class Build:
         self.edition = make([only] if only else None)
         # What has been withdrawn cannot wait. A deck that cannot be built anew loses its files.
         decks = {_deck_of(file) for file in self.edition.withdrawn} - {only}
-        if only and (others := [name for name in self.edition.course.decks if name in decks]):
+        course = self.edition.course
+        decks -= {name for name, topic in course.topics.items() if topic.is_draft}
+        if only and (others := [name for name in course.decks if name in decks]):
             with suppress(Problem):
                 self.edition = make([only, *others])
         self.outputs = Outputs(self.edition, say)
@@ -73,10 +75,13 @@ class Build:
             name: Output.of(text) for name, text in record.updates(root, edition.recorded).items()
         }
         folder.write(due, remove=stale)
-        if printed := ", ".join(sorted(name for name in stale if name.endswith(".pdf"))):
-            self._say(f"Deleted {printed}, made from older decks. `pdf` prints them anew.")
-        if only and (gone := ", ".join(sorted(stale & {*edition.withdrawn, STUDENT_INDEX}))):
+        withdrawn = stale & {*edition.withdrawn, STUDENT_INDEX} if only else set()
+        if gone := ", ".join(sorted(withdrawn)):
             self._say(f"Deleted {gone}, which held what students no longer get.")
+        if printed := ", ".join(
+            sorted(name for name in stale - withdrawn if name.endswith(".pdf"))
+        ):
+            self._say(f"Deleted {printed}, made from older decks. `pdf` prints them anew.")
         if not only:
             for name in record.orphans(root, edition.on_record):
                 (root / name).unlink()

@@ -40,6 +40,10 @@ def _on_results(edition: Edition) -> Iterator[str]:
             f"experiments: {source.shown} is absent and {source.absent}."
         )
     yield from edition.provenance.remarks
+    told = "\n".join(str(draft.problems[0]) for draft in edition.set_aside)
+    for fault in {str(problem): None for problem in edition.failures.values()}:
+        if fault not in told:
+            yield f"No deck of this build needs what failed here: {fault}"
 
 
 def _on_topics(edition: Edition) -> Iterator[str]:

@@ -51,6 +51,7 @@ class Catalog:
         self.modules: dict[str, Module] = {}
         self.tasks: dict[str, Task] = {}
         self._digests: dict[str, str] = {}
+        self.faults: dict[str, Problem] = {}  # of tasks that cannot even start
         self._datasets = course.datasets
         self._optional: set[tuple[str, str]] = set()  # the arguments that have defaults
         for path in files_under(course.root / PACKAGE):
@@ -65,7 +66,12 @@ class Catalog:
     def _add(self, file: str, source: str, cache: Cache) -> None:
         module = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
         key = cache_key("outline", file, source)
-        imports, functions = cache.keep(key, lambda: _outline(file, source))
+        try:
+            imports, functions = cache.keep(key, lambda: _outline(file, source))
+        except Problem as problem:  # it stops only what needs this module
+            found = re.findall(r"(?m)^@\S*(experiment|plot)\b.*\ndef (\w+)", source)
+            imports, functions = [], [(name, kind, [], [], 0) for kind, name in found]
+            self.faults |= {name: problem for _, name in found}
         self.modules[module] = Module(file, source, imports)
         self._optional |= {
             (name, given) for name, _, _, optional, _ in functions for given in optional
@@ -101,7 +107,9 @@ class Catalog:
             for name in [name for name in task.inputs if name not in known]:
                 if (task.name, name) not in self._optional:
                     message = f"the argument `{name}` must name a data set, an experiment or `rng`."
-                    raise Problem(f"{message} {nearest(name, known)}", task.place)
+                    self.faults[task.name] = Problem(
+                        f"{message} {nearest(name, known)}", task.place
+                    )
                 task.inputs.remove(name)
         try:
             TopologicalSorter({t.name: t.inputs for t in self.tasks.values()}).prepare()

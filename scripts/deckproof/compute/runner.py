@@ -101,9 +101,10 @@ class Runner:
         """What the cache holds is taken first, so that only the rest decides what is preloaded."""
         jobs = []
         for task in list(self._waiting.values()):
-            if failed := [name for name in task.inputs if name in self.failures]:
+            failures = (self.failures[name] for name in task.inputs if name in self.failures)
+            if problem := self.catalog.faults.get(task.name) or next(failures, None):
                 del self._waiting[task.name]
-                self._fail(task.name, self.failures[failed[0]])
+                self._fail(task.name, problem)
             elif all(name in self.results for name in task.inputs if name in self.catalog.tasks):
                 if needed := self._job_if_needed(task):
                     jobs.append(needed)

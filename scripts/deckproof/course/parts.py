@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 from deckproof.course.seen import Seen
 
@@ -29,6 +30,14 @@ def split_yaml(text: str, later_too: bool) -> tuple[list[str], str]:
         return "\n" * found[0].count("\n")
 
     return blocks, _LATER_BLOCK.sub(taken, text) if later_too else text
+
+
+def draft_line(file: Path) -> int:
+    """The line that says `draft: true`, if any does. The rest of the file may be unreadable."""
+    text = file.read_text("utf-8-sig", "replace")
+    text = re.sub(r"(?ms)^[ \t]*(```+|~~~+).*?^[ \t]*\1", lambda c: "\n" * c[0].count("\n"), text)
+    found = re.search(r"(?m)^draft: *(true|True|TRUE)\b", text)
+    return text.count("\n", 0, found.start()) + 1 if found else 0
 
 
 def included(text: str, path_of: Callable[[str], str], seen: Seen) -> list[str]:

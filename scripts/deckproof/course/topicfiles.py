@@ -9,7 +9,7 @@ from typing import Any
 
 from deckproof.course import addresses, yamlfile
 from deckproof.course.options import Options, is_slides, looked_up
-from deckproof.course.parts import included, split_yaml
+from deckproof.course.parts import draft_line, included, split_yaml
 from deckproof.course.paths import CHECKED, PLAIN, TOPICS
 from deckproof.course.project import Project, project_folder
 from deckproof.course.seen import Seen
@@ -35,6 +35,10 @@ class TopicFile:
         with noting(self.faults):
             self._read(seen, file)
             self.take_in(seen, seen.text(file))
+        if not self.is_draft and (line := draft_line(seen.root / file)):
+            self.options.values["draft"] = True
+            message = "front matter must come first in the file, between two lines of `---`."
+            self.faults = self.faults or [Problem(message, Place(file, line))]
         name = re.sub(r"-?revealjs.*", "", self.format)
         for extension in project.implied_files if name else ():
             if re.search(rf"_extensions/(.*/)?{re.escape(name)}/_extension.ya?ml$", extension):
@@ -67,8 +71,6 @@ class TopicFile:
         for block in blocks:
             with noting(self.faults):
                 self.options.add(yamlfile.load_any(block, file))
-            if self.faults and re.search(r"(?mi)^draft: *true\b", block):  # a draft may be broken
-                self.options.values["draft"] = True
 
     def take_in(self, seen: Seen, text: str) -> None:
         """Read the files that the text includes."""

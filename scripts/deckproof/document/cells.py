@@ -46,6 +46,7 @@ class Cells:
                 self.found += self._in(node)
         self.to_run = [found.cell for found in self.found if found.options["eval"]]
         self.outputs: dict[Node, Any] = {}
+        self.placeholders: dict[int, str] = {}  # of the inline ones, by their place in `to_run`
 
     def _in(self, node: Node) -> Iterator[Found]:
         if node.kind in ("Code", "Math"):
@@ -101,6 +102,7 @@ class Cells:
                 (text, value), name = output, f"{task}.{index}"
                 kind: Any = "number" if any(map(str.isnumeric, text)) else "text"
                 placeholder = held.hold(Mark(kind, text, name, value, Trace({name: value})))
+                self.placeholders[index] = placeholder
                 if node.kind == "Code":
                     node.kind, node.text = "Str", placeholder
                 else:

@@ -39,7 +39,8 @@ def unusable(values: dict[str, Any], places: dict[str, Place]) -> Iterator[Probl
             yield Problem(f"unknown key `{key}`. Did you mean `draft`?", places[key])
         if key in _CHOICES and value not in _CHOICES[key]:
             choices = ", ".join(str(choice).lower() for choice in _CHOICES[key])
-            yield Problem(f"`{key}` should be one of {choices}; it is `{value}`.", places[key])
+            typed = f'"{value}"' if value in ("true", "false") else value
+            yield Problem(f"`{key}` should be one of {choices}; it is `{typed}`.", places[key])
         if key in _KINDS and not isinstance(value, _KINDS[key][0]):
             yield Problem(f"`{key}` should be {_KINDS[key][1]}; it is `{value}`.", places[key])
     try:

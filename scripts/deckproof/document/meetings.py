@@ -1,8 +1,8 @@
 """Cut the meetings from the outline. Each starts where the one before it stopped."""
 
 from deckproof.course.folder import Course
-from deckproof.document.headings import Minutes
-from deckproof.document.outline import BEFORE, START, Outline, Point, several
+from deckproof.document.headings import RESERVED_IDS, Minutes
+from deckproof.document.outline import START, Outline, Point, likely_ids, several
 from deckproof.document.plans import Plan
 from deckproof.document.shelf import Shelf
 from deckproof.document.slides import Slide
@@ -58,22 +58,28 @@ class Planner:
         slides = self.outline.between(self.reached(index - 1), self.reached(index))
         return self._shown(index, slides)
 
+    def _last_held(self, index: int) -> int:
+        """The latest meeting before this one that covered anything."""
+        return next((i for i in reversed(range(index)) if self._covered(i)), 0)
+
+    def _recalled(self, index: int) -> list[Slide]:
+        """The recap draws on these, and the last is shown again."""
+        return self._covered(self._last_held(index)) if index else []
+
     def _cut(self, index: int) -> Plan:
         meeting, outline, start = self._meetings[index], self.outline, self.reached(index - 1)
         through = max(start, self._point(index, "through"))
         end = max(through, self._point(index, "runway"))
-        last_held = next((i for i in reversed(range(index)) if self._covered(i)), 0)
         skipped = {outline.topic_called(name) for name in meeting.skip}
-        spanned = outline.topics(self.reached(last_held - 1), end)
-        before = self._covered(last_held) if index else []
+        spanned = outline.topics(self.reached(self._last_held(index) - 1), end)
+        before = self._recalled(index)
         recap = [] if RECAP in meeting.skip else _recap(before)
         repeated = self._shown(index, before[-1:])
         planned = self._shown(index, outline.between(start, through))
         runway = self._shown(index, outline.between(through, end))
         shown = {s.topic for s in [*(slide for slide, _ in recap), *repeated, *planned, *runway]}
         used = [t for t in spanned if t.name in shown or (t.is_unread and t.name not in skipped)]
-        host = self._host([*planned, *runway, *repeated], spanned)
-        own = self._shelf.get([meeting.name], host=host.look) if self._has_own(index) else []
+        host, own = self._host(meeting.name, [*planned, *runway, *repeated], spanned)
         early = outline.between(start, self._point(index, "fallback")) if meeting.fallback else []
         usual = LATER_OPENING if index else FIRST_OPENING
         opening = usual if meeting.opening is None else meeting.opening
@@ -91,19 +97,28 @@ class Planner:
             following=self._shown(index, outline.following(through)),
         )
 
-    def _has_own(self, index: int) -> bool:
-        return self._meetings[index].name in self._course.files
-
-    def _host(self, slides: list[Slide], spanned: list[Topic]) -> Topic:
-        """If it can be helped, no draft: its footer, for one, must not reach students."""
+    def _host(
+        self, name: str, slides: list[Slide], spanned: list[Topic]
+    ) -> tuple[Topic, list[Topic]]:
+        """The topic whose look the meeting opens with, and its own slides if it has any. If that
+        can be helped it is no draft, whose footer, for one, must not reach students."""
+        files = self._course.files
         topics = [self._shelf.topics[slide.topic] for slide in slides] or spanned
-        return min(topics, key=lambda topic: self._course.topics[topic.name].is_draft)
+        host = min(topics, key=lambda topic: files[topic.name].is_draft)
+        if name not in files:
+            return host, []
+        is_draft = files[host.name].is_draft
+        own = self._shelf.get([name], host=None if is_draft else host.look)
+        return own[0] if is_draft else host, own
 
     def _stop(self, index: int) -> Point:
         meeting, outline = self._meetings[index], self.outline
         name, place = str(meeting.stopped_at), self._place(index, "stopped_at")
         if name.isdecimal():
             return self._numbered_stop(index, name, place)
+        own = self._course.files.get(meeting.name)
+        if name in RESERVED_IDS or (own and name in likely_ids(own) and not outline.may_have(name)):
+            return self.reached(index - 1)
         stop = self._point(index, "stopped_at")
         is_beyond = outline.is_after(stop, self._point(index, "runway"))
         if is_beyond and outline.is_after(stop, self.reached(index - 1)):
@@ -113,9 +128,18 @@ class Planner:
                 f"`runway: {name}`.",
                 place,
             )
-        if name in meeting.skip:
+        slide = outline.between(Point(stop.topic, stop.slide - 1), stop)
+        if slide and not self._shown(index, slide):
             message = f"this meeting skips `{name}`. Name the last slide that the class saw."
             raise Problem(message, place)
+        # Skipped slides may lie between the one that is repeated and the meeting's start.
+        if (
+            slide
+            and index
+            and self._meetings[index - 1].skip
+            and slide == self._recalled(index)[-1:]
+        ):
+            return self.reached(index - 1)
         return stop
 
     def _numbered_stop(self, index: int, name: str, place: Place) -> Point:
@@ -135,6 +159,7 @@ class Planner:
 
     def _check_order(self, index: int) -> None:
         meeting, is_after = self._meetings[index], self.outline.is_after
+        is_unfinished = self.outline.is_unfinished
         start, through = self.reached(index - 1), self._point(index, "through")
         earlier = self._point(index - 1, "through") if index else START
         fallback = self._point(index, "fallback")
@@ -143,11 +168,11 @@ class Planner:
         rules = [
             (
                 "through",
-                through > earlier or (through == earlier and through.slide == BEFORE),
+                through > earlier or (through.topic == earlier.topic and is_unfinished(through)),
                 last_plan,
             ),
             ("fallback", not is_after(fallback, through), f"before `through: {meeting.through}`"),
-            ("fallback", fallback > min(start, earlier) or fallback.slide == BEFORE, last_plan),
+            ("fallback", fallback > min(start, earlier) or is_unfinished(fallback), last_plan),
             (
                 "runway",
                 not is_after(through, self._point(index, "runway")),
@@ -156,7 +181,7 @@ class Planner:
             (
                 "stopped_at",
                 not meeting.stopped_at or not is_after(start, self.reached(index)),
-                "from the one on where this meeting began",
+                "that is not before the one where this meeting began",
             ),
         ]
         for key, holds, where in rules:
@@ -176,17 +201,17 @@ class Planner:
         earlier = self._point(index - 1, "through") if index else START
         first = min(self.reached(index - 1), earlier)
         end = max(self._point(index, "runway"), self.reached(index - 1))
-        repeated = self._covered(index - 1)[-1:] if index else []
+        repeated = self._recalled(index)[-1:]
         in_reach = list(dict.fromkeys([*repeated, *outline.between(first, end)]))
         for at, name in enumerate(meeting.skip):
             place = self._place(index, "skip", at)
             named = [slide for slide in in_reach if outline.is_named(slide, name)]
             if named[1:] and not outline.topic_called(name):
-                raise Problem(several(name, named), place)
+                raise Problem(several(name, [slide.topic for slide in named]), place)
             if named or name == RECAP:
                 continue
             point = outline.find(name, place)
-            if not outline.topics(Point(point.topic, BEFORE), point)[0].is_unread:
+            if not outline.is_unfinished(point):
                 raise Problem(f"`{name}` is not in this meeting, so it cannot be skipped.", place)
 
 

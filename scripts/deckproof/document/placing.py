@@ -8,7 +8,8 @@ from deckproof.document import audience
 from deckproof.document.cells import Cells
 from deckproof.document.look import Look
 from deckproof.document.slides import Slide, grouped, visibility
-from deckproof.document.tree import Node, changed, walk
+from deckproof.document.tree import Node, walk
+from deckproof.template.placeholders import PLACEHOLDER
 
 
 class Placed(NamedTuple):
@@ -19,17 +20,24 @@ class Placed(NamedTuple):
 
 
 def placed(cells: Cells, nodes: list[Node], look: Look, slides: list[Slide]) -> list[Placed]:
-    """`nodes` is the tree before the cells' outputs go in. What it lacks is never shown."""
+    """`nodes` is a copy of the tree before values go in. What it lacks is never shown."""
     starts = [slide.nodes[0].start for slide in slides]
+    running = [index for index, found in enumerate(cells.found) if found.options["eval"]]
+    inline = {text: running[position] for position, text in cells.placeholders.items()}
+
+    def cells_in(part: list[Node]) -> set[int]:
+        found = {n.detail for n in walk(part) if n.kind == "CodeBlock" and n.detail is not None}
+        texts = (text for node in walk(part) for text in PLACEHOLDER.findall(node.text))
+        return found | {inline[text] for text in texts if text in inline}
+
     homes: dict[int, int] = {}
     public, answered = set[int](), set[int]()
-    for heading, *body in grouped(nodes, look) if cells.found else ():
-        body = audience.with_private_sections(changed(body, lambda node: [node]))
-        homes |= dict.fromkeys(_cells_in(body), bisect_left(starts, heading.start))
+    for heading, *body in grouped(nodes, look):
+        group = [heading, *audience.with_private_sections(body)]
+        homes |= dict.fromkeys(cells_in(group), bisect_left(starts, heading.start))
         if visibility(heading) != "hidden":
-            public |= _cells_in(audience.for_students(body))
-            answered |= _cells_in(audience.with_answers(body))
-    running = [index for index, found in enumerate(cells.found) if found.options["eval"]]
+            public |= cells_in(audience.for_students(group))
+            answered |= cells_in(audience.with_answers(group))
     return [
         Placed(
             cell,
@@ -38,9 +46,5 @@ def placed(cells: Cells, nodes: list[Node], look: Look, slides: list[Slide]) -> 
             "always" if index in public else "with answers" if index in answered else "never",
         )
         for index, (_, cell, options) in enumerate(cells.found)
-        if not cell.is_inline and (options["eval"] or options["echo"])
+        if options["eval"] or options["echo"]
     ]
-
-
-def _cells_in(nodes: list[Node]) -> set[int]:
-    return {n.detail for n in walk(nodes) if n.kind == "CodeBlock" and n.detail is not None}

@@ -108,8 +108,9 @@ class Plan:
             lines.append(("Runway", f"spare slides run to {self._mention(self.runway[-1])}"))
         if self.meeting.skip:
             lines.append(("Skipped", ", ".join(f"`{name}`" for name in self.meeting.skip)))
-        if self.meeting.stopped_at and self.covered:
-            lines.append(("Stopped", f"after {self._mention(self.covered[-1])}"))
+        if self.meeting.stopped_at:
+            where = f"after {self._mention(self.covered[-1])}" if self.covered else "in the opening"
+            lines.append(("Stopped", where))
         if self.elapsed[-1].is_estimate:
             lines.append(("Estimates", "~ marks times with slides that give no `minutes=`"))
         return lines

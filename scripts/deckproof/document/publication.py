@@ -7,7 +7,7 @@ from typing import NamedTuple
 from deckproof.course.folder import Course
 from deckproof.document.decks import Deck, meeting_deck, topic_deck
 from deckproof.document.meetings import Planner
-from deckproof.document.outline import BEFORE, END, Point
+from deckproof.document.outline import BEFORE, END, Point, likely_ids
 from deckproof.document.plans import Plan
 from deckproof.document.topic import Topic
 from deckproof.files import digest
@@ -52,6 +52,11 @@ class Publication:
         if point.slide == END:
             return point.topic, None
         (topic,) = outline.topics(Point(point.topic, BEFORE), point)
+        if topic.is_unread:  # its source must tell, or a typo would withdraw it
+            meeting = self._course.settings.meetings[len(self._meetings) - 1]
+            stop = (meeting.stopped_at or meeting.through).rpartition("/")[2]
+            ids = list(likely_ids(self._course.topics[topic.name]))
+            return point.topic, ids[: ids.index(stop) + 1] if stop in ids else []
         is_done = point.slide != BEFORE and not outline.between(point, Point(point.topic, END))
         return point.topic, None if is_done else [s.id for s in topic.slides[: point.slide + 1]]
 

@@ -101,9 +101,9 @@ class Reading:
         self.cells.hold_values(task, outputs, self._held)
         nodes, macros = self._shown()
         typed = self._check(nodes)
+        with_code = changed(nodes, lambda node: [node]) if self.cells.found else []
         nodes = marks.with_marks(nodes, self._held.marks, topic.problems)
         self._faults += shortcodes.unresolved(nodes, self._file)
-        with_code = nodes
         nodes = CellBlocks(self.cells, self._prose, topic.files).put_in(nodes)
         nodes = changed(nodes, lambda node: diagrams.for_quarto(node, look, tools, topic.files))
         nodes = with_slide_headings(nodes, look)  # a cell may have printed some

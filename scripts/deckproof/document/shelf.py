@@ -25,7 +25,7 @@ class Shelf:
         asked_for = course.topics.keys() & named
         self._drafts = {name for name in files if files[name].is_draft} - asked_for
         # To find a meeting's stops, a build may read topics that it does not show.
-        self._excused = set(files) - set(named) if only else self._drafts
+        reader.excuse(files.keys() - asked_for if only else self._drafts)
         self.topics: dict[str, Topic] = {}
         self.set_aside: list[Topic] = []
 
@@ -33,7 +33,7 @@ class Shelf:
         self, names: list[str], also: Iterable[str] = (), host: Look | None = None
     ) -> list[Topic]:
         new = [name for name in names if name not in self.topics]
-        for topic in self._reader.read(new, self._excused, also, host) if new else ():
+        for topic in self._reader.read(new, also, host) if new else ():
             self.topics[topic.name] = topic
             if topic.name in self._drafts:
                 self._vet(topic)

@@ -1,7 +1,7 @@
 """Read a course's topics, computing first what they need and reusing what has not changed."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 
@@ -32,19 +32,18 @@ class TopicReader:
                 meeting.title, place, "Put it on a slide."
             )
 
+    def excuse(self, names: Iterable[str]) -> None:
+        """A task that these topics mention may fail, as a fault of just those that use it."""
+        runner = self._runner
+        texts = (text for name in names for text in runner.course.files[name].texts.values())
+        runner.excused.update(runner.catalog.upstream(set(re.findall(r"\w+", " ".join(texts)))))
+
     def read(
-        self,
-        names: list[str],
-        excused: Container[str],
-        also: Iterable[str] = (),
-        host: Look | None = None,
+        self, names: list[str], also: Iterable[str] = (), host: Look | None = None
     ) -> list[Topic]:
-        """Compute what the topics mention, and `also`, then read them. A task that an `excused`
-        topic mentions may fail, as a fault of just those that use it. `host` lends its look."""
+        """Compute what the topics mention, and `also`, then read them. `host` lends its look."""
         runner, course, catalog = self._runner, self._runner.course, self._runner.catalog
         pending = [self._pending(name, host) for name in names]
-        for each in (each for each in pending if each.topic.name in excused):
-            runner.excused.update(catalog.upstream(each.words))
         mentioned = set().union(*(each.words for each in pending))
         runner.compute([*also, *(task for task in catalog.tasks if task in mentioned)])
         with ThreadPoolExecutor() as pool:  # most of the time goes to Pandoc and KaTeX
@@ -53,7 +52,6 @@ class TopicReader:
                 name, file = each.topic.name, course.files[each.topic.name]
                 setup = setup_for(file, each.topic.look.is_house)
                 each.task = catalog.add_cells(name, file.file, cells, setup)
-                runner.excused.update(catalog.upstream([each.task] if name in excused else []))
             runner.compute(each.task for each in pending if each.task)
             return list(pool.map(_Pending.finish, pending))
 

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 from urllib.parse import quote
 
-from deckproof.compute.catalog import cells_of
 from deckproof.course.paths import SOURCES, DeckFiles
 from deckproof.course.settings import Dataset
 from deckproof.document import audience
@@ -14,6 +13,7 @@ from deckproof.document.plans import Plan
 from deckproof.document.slides import Slide
 from deckproof.document.tree import marks, plain, walk
 from deckproof.writers.assets import asset, text_fonts
+from deckproof.writers.notebooks.modules import given_names, statements
 from deckproof.writers.pages import as_data, render_page
 from deckproof.writers.renderer import Renderer
 
@@ -98,13 +98,18 @@ def _sources(edition: Edition, renderer: Renderer) -> list[str]:
     entries = renderer.frame(looks[0]).sources if looks else {}
     pieces = (p for deck in decks for p in deck.student_pieces if p.look.bibliography == [SOURCES])
     cited = {key for piece in pieces for key in piece.citations}
-    return [html for key, html in entries.items() if key in cited or not _holds_back(edition)]
+    listed = cited if _holds_back(edition) else entries
+    return [html for key, html in entries.items() if key in listed]
 
 
 def _datasets(edition: Edition) -> list[Dataset]:
     """Likewise: all, or those behind what students see."""
     slides = {slide for deck in edition.published.values() for slide in deck.slides}
-    tasks = {cells_of(slide.topic) for slide in slides}
+    tasks: set[str] = set()
+    for topic in edition.topics:
+        cells = (c for c in topic.cells if c.shown == "always")
+        codes = (c.cell.code for c in cells if slides & set(topic.slides[c.slide : c.slide + 1]))
+        tasks |= given_names([statement for code in codes for statement in statements(code)])
     for nodes in (audience.for_students(slide.nodes) for slide in slides):
         tasks.update(plot.about for plot in marks(nodes, "plot"))
         for mark in marks(nodes, "number") + marks(nodes, "claim"):

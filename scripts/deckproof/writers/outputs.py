@@ -31,6 +31,7 @@ def render_ahead(edition: Edition, say: Say) -> None:
     pieces = [piece for deck in edition.published.values() for piece in deck.student_pieces]
     pieces += (piece for deck in edition.decks for piece in deck.instructor_pieces)
     with ThreadPoolExecutor(1) as pool:
+        # These only fill the cache. A fault shows when the output is made.
         pool.map(lambda deck: quarto_source(deck, edition).make(), edition.decks)
         _renderer(edition, say, pieces)
 

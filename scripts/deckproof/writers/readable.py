@@ -2,7 +2,9 @@
 
 import re
 from typing import NamedTuple
+from urllib.parse import unquote
 
+from deckproof.course.media import TOKEN
 from deckproof.document import audience
 from deckproof.document.decks import Deck
 from deckproof.document.edition import Edition
@@ -34,9 +36,7 @@ def reading_page(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:
     for slide, piece in zip(deck.slides, deck.student_pieces, strict=True):
         section = _OF_A_DECK.sub("", renderer.rendered(piece).html)
         classes, html = reflowed(section, slide.look.words["deckproof-answer"])
-        html = re.sub(
-            r'(<a href="(?:[^":/#]+\.html)?#)/+', r"\1", assembly.completed(html, slide, piece, {})
-        )
+        html = _relinked(assembly.completed(html, slide, piece, {}), edition.course.decks)
         title = plain(audience.for_students(slide.nodes[:1])) if slide.topic else ""
         parts.append(
             Part(deck.ids[slide], deck.numbers[slide], title, names[slide.look.key], classes, html)
@@ -59,3 +59,16 @@ def reading_page(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:
         script=asset("frames.js") + asset("reading.js"),
     )
     return edition.media.embedded(with_each_library_once(page.decode())).encode()
+
+
+def _relinked(html: str, decks: list[str]) -> str:
+    """A link to a deck leads to its page. Any other file lies in the folder above."""
+
+    def change(link: re.Match[str]) -> str:
+        path, mark, fragment = link[2].partition("#")
+        if not path or unquote(path).removeprefix("./").removesuffix(".html") in decks:
+            return f'{link[1]}{path}{mark}{fragment.lstrip("/")}"'
+        is_beside = not re.match(r"[\w+.-]+:|/", path) and not TOKEN.match(path)
+        return f'{link[1]}../{link[2]}"' if is_beside else link[0]
+
+    return re.sub(r'(<a [^<>]*?href=")([^"]*)"', change, html)

@@ -13,20 +13,26 @@ from deckproof.errors import Problem
 
 
 def own_cells(deck: Deck, topic: Topic) -> list[Placed]:
-    """Those on the deck's slides, less the one that it repeats."""
+    """Those on the deck's slides, less the one that it repeats. Inline ones alone are none."""
     slides = deck.plan.own + deck.plan.slides if deck.plan else deck.slides
-    return [
+    own = [
         each
         for each in _open_to_students(deck, topic)
         if each.slide < len(topic.slides) and topic.slides[each.slide] in slides
     ]
+    return own if any(not each.cell.is_inline for each in own) else []
+
+
+def _acting(topic: Topic) -> list[Placed]:
+    """An inline expression counts if it calls something: it may draw a random number."""
+    return [each for each in topic.cells if not each.cell.is_inline or "(" in each.cell.code]
 
 
 def _open_to_students(deck: Deck, topic: Topic) -> list[Placed]:
     released = {index for index, slide in enumerate(topic.slides) if slide in deck.released}
     return [
         each
-        for each in topic.cells
+        for each in _acting(topic)
         if each.shown == "always" or (each.shown == "with answers" and each.slide in released)
     ]
 
@@ -35,7 +41,7 @@ def chosen_cells(deck: Deck, topic: Topic, edition: Edition) -> list[Placed]:
     """Its own, after those that come earlier in the topic. The cells of slides that it passes over
     join them only if the others need them."""
     own, allowed = own_cells(deck, topic), _open_to_students(deck, topic)
-    so_far = topic.cells[: topic.cells.index(own[-1]) + 1]
+    so_far = _acting(topic)[: _acting(topic).index(own[-1]) + 1]
     fullest = [each for each in so_far if each in allowed]
     earlier = (e for e in fullest if e.slide < own[0].slide and not topic.slides[e.slide].extra)
     leanest = [*earlier, *own]

@@ -11,6 +11,7 @@ from copy import copy
 from importlib.util import resolve_name
 from keyword import iskeyword
 from pathlib import Path
+from symtable import symtable
 
 from deckproof.course.paths import joined
 from deckproof.files import read_source
@@ -33,7 +34,7 @@ class Module:
         self.name, self.file, self._lines = name, file, source.split("\n")
         self.package = name if file.endswith("__init__.py") else name.rpartition(".")[0]
         self._body = ast.parse(source).body
-        self._ours = {name for s in self._body if _is_of_deckproof(s) for name in _bound(s)}
+        self._ours = {name for s in self._body if _is_of_deckproof(s) for name in _touched(s)}
         self._wanted: set[str] = set()
         self.kept: list[ast.stmt] = []
 
@@ -48,9 +49,8 @@ class Module:
             self._wanted |= used
 
     def _cut(self, statement: ast.stmt) -> ast.stmt | None:
-        is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
         is_script = isinstance(statement, ast.If) and "__name__" in ast.unparse(statement.test)
-        if is_text or is_script or _is_of_deckproof(statement):
+        if is_script or _is_of_deckproof(statement):
             return None
         kept = copy(statement)
         if isinstance(kept, ast.ImportFrom) and kept.module == "__future__":
@@ -59,8 +59,7 @@ class Module:
             kept.names = [alias for alias in kept.names if _name_of(alias) in self._wanted]
         if isinstance(kept, ast.FunctionDef):
             kept.decorator_list = [d for d in kept.decorator_list if not names_in([d]) & self._ours]
-        bound = _bound(statement)
-        return kept if not bound or bound & self._wanted else None
+        return kept if _touched(statement) & self._wanted else None
 
     @property
     def source(self) -> str:
@@ -126,8 +125,14 @@ def _imported(body: list[ast.stmt], package: str) -> Iterator[tuple[str, set[str
 
 
 def names_in(code: Iterable[ast.AST]) -> set[str]:
-    nodes = (node for part in code for node in ast.walk(part))
-    return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+    """The global names that it reads."""
+    found = set[str]()
+    tables = [symtable(ast.unparse(part), "", "exec") for part in code]
+    while tables:
+        table = tables.pop()
+        found |= {s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global()}
+        tables += table.get_children()
+    return found
 
 
 def given_names(code: list[ast.stmt]) -> set[str]:
@@ -135,21 +140,30 @@ def given_names(code: list[ast.stmt]) -> set[str]:
     given, own = set[str](), set[str]()
     for statement in code:
         given |= names_in([statement]) - own
-        own |= _bound(statement)
+        own |= _touched(statement)
     return given
 
 
-def _bound(statement: ast.stmt) -> set[str]:
-    """The names that it defines, if that is all that it does."""
-    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-        return {statement.name}
-    if isinstance(statement, ast.Import | ast.ImportFrom):
-        return {_name_of(alias) for alias in statement.names}
-    if isinstance(statement, ast.Assign | ast.AnnAssign):
-        targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
-        nodes = [node for target in targets for node in ast.walk(target)]
-        return set() if names_in(targets) else {n.id for n in nodes if isinstance(n, ast.Name)}
-    return set()
+def _touched(node: ast.AST) -> set[str]:
+    """The names that a statement defines, or whose values it may change."""
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        return {node.name}
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        return {_name_of(alias) for alias in node.names}
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+        return _roots(node.value.func) if isinstance(node.value.func, ast.Attribute) else set()
+    if isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
+        return _roots(node) if isinstance(node.ctx, ast.Store) else set()
+    inner = (
+        child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.comprehension)
+    )
+    return {name for child in inner for name in _touched(child)}
+
+
+def _roots(target: ast.AST) -> set[str]:
+    while isinstance(target, ast.Attribute | ast.Subscript):
+        target = target.value
+    return {target.id} if isinstance(target, ast.Name) else set()
 
 
 def _name_of(alias: ast.alias) -> str:

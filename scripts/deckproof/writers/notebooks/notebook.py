@@ -43,7 +43,11 @@ def notebook(deck: Deck, edition: Edition) -> bytes:
     cells = [text_cell(f"# {escaped(deck.title)}\n\n{lead}")]
     for topic in topics:
         chosen = chosen_cells(deck, topic, edition)
-        cells += [text_cell(f"# {escaped(topic.title)}")] if topics[1:] else []
+        cells += (
+            [text_cell(f"# {escaped(topic.title)}")]
+            if topics[1:] and topic.name != deck.name
+            else []
+        )
         cells += SetUp(topic, chosen, edition).cells()
         cells += _by_slide(topic, chosen, own_cells(deck, topic))
     whole = {

@@ -114,10 +114,12 @@ class SetUp:
 
     def _other_files(self, task: Task, code: str) -> list[str]:
         """Those that the build saw it read, and that the code given here names."""
-        read = (name for kind, name, _ in self._edition.results[task.name].used if kind == "file")
-        names = sorted({PurePath(file).name for file in read})
+        used = self._edition.results[task.name].used
+        read = [PurePath(name) for kind, name, _ in used if kind == "file"]
+        folder = task.setup.folder  # the notebook stands for it, and for the top of the course
+        paths = (p.relative_to(folder) if p.is_relative_to(folder) else p for p in read)
         return [
-            f"Get {quoted(name)} from your instructor, and put it where the code looks for it."
-            for name in names
-            if name in code
+            f"Get {quoted(path.as_posix())} from your instructor, and save it under that path."
+            for path in sorted(set(paths))
+            if path.name in code
         ]
