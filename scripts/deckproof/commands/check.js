@@ -4,7 +4,7 @@ window.inspect = (() => {
   const SMALLEST_ON_PHONE = 14;
   const SMALLEST_FIGURE = 160;
   const SLACK = 2;
-  const UNSEEN = ".katex-mathml, .alt-text, .page-foot, .one-figure [data-plot] figcaption, .footer, aside.notes, style, script, .key-step";
+  const UNSEEN = ".katex-mathml, .alt-text, .ink, .page-foot, .one-figure [data-plot] figcaption, .footer, aside.notes, style, script, .key-step";
   const WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
 
   const seen = (element) =>
@@ -148,14 +148,14 @@ window.inspect = (() => {
       const styles = await hash([...document.querySelectorAll("head style")].map((s) => s.textContent).join());
       return Promise.all(Reveal.getSlides().map(async (slide) => {
         const copy = slide.cloneNode(true);
-        copy.querySelectorAll("aside.notes, .alt-text, .page-foot").forEach((part) => part.remove());
+        copy.querySelectorAll("aside.notes, .alt-text, .page-foot, .ink").forEach((part) => part.remove());
         const html = copy.innerHTML.replace(/>\s+</g, "><");
         return [slide.id, styles + (await hash(html))];
       }));
     },
 
     // Reveal the slide's every step, visit each frame of its sliders, and end on the first.
-    async slide(index) {
+    slide(index) {
       const { h, v } = Reveal.getIndices(Reveal.getSlides()[index]);
       Reveal.slide(h, v ?? 0, Number.MAX_SAFE_INTEGER);
       const slide = Reveal.getCurrentSlide();
@@ -200,7 +200,7 @@ window.inspect = (() => {
     },
 
     // axe's time and memory grow faster than a page does, so it gets one part at a time.
-    async takeParts() {
+    takeParts() {
       parts = [...document.querySelectorAll("article, main > section")];
       parts.forEach((part) => part.remove());
       return Promise.all(parts.map((part) => hash(part.dataset.look + part.innerHTML.replace(/<a class="slide-number".*/s, ""))));

@@ -20,6 +20,7 @@ window.printing = (() => {
   // What reveal shows around the open slide becomes part of each.
   function furnish(slide, number) {
     go(slide);
+    slide.dataset.contentTop = slide.firstElementChild?.offsetTop ?? 0;
     const holder = slide.querySelector(".page") ?? slide;
     const ground = made("div", { className: "ground" });
     ground.append(Reveal.getSlideBackground(slide).cloneNode(true));
@@ -56,12 +57,15 @@ window.printing = (() => {
     Reveal.layout(); // sizes the images that stretch
     Reveal.configure({ disableLayout: true });
     sizes.textContent = run.map((slide, index) => {
-      const added = [...slide.querySelectorAll(":scope > :is(.ground, .sheet-foot, aside.notes)")];
+      const added = [...slide.querySelectorAll(":scope > :is(.ground, .sheet-foot, aside.notes, .ink)")];
       added.forEach((part) => part.remove());
       slide.classList.toggle("tall", slide.scrollHeight > height + above);
       const [wide, tall] = [slide.scrollWidth, slide.matches(".tall") ? slide.scrollHeight : height];
       slide.append(...added);
       slide.style.setProperty("height", `${tall}px`, "important");
+      // On the screen, a centred slide is moved as a whole. Here its content is, so its ink must follow.
+      const ink = slide.querySelector(":scope > .ink");
+      if (ink) ink.style.top = `${slide.firstElementChild.offsetTop - slide.dataset.contentTop}px`;
       slide.style.page = `sheet-${index}`;
       const notes = slide.querySelector("aside.notes")?.offsetHeight ?? 0;
       return `@page sheet-${index} { margin: 0; size: ${wide + 2 * beside + SLACK}px ${tall + 2 * above + notes + SLACK}px }`;
@@ -84,7 +88,7 @@ window.printing = (() => {
       sizes.textContent = "";
       Reveal.configure({ disableLayout: false });
       slides.forEach((slide) => slide.classList.remove("unprinted"));
-      for (const slide of runs[index]) furnish(slide, slides.indexOf(slide) + 1);
+      for (const slide of runs[index]) furnish(slide, slide.matches(".board") ? "" : Reveal.getSlidePastCount(slide) + 1);
       await Promise.allSettled([...document.images].map((image) => image.decode()));
       return { ...Reveal.getComputedSlideSize(), margin: Reveal.getConfig().margin };
     },

@@ -3,6 +3,8 @@
 from io import BytesIO
 from pathlib import Path
 
+from playwright.sync_api import Page
+
 from deckproof.commands.rebuild import building
 from deckproof.course.paths import DeckFiles
 from deckproof.errors import Say, counted
@@ -31,6 +33,7 @@ def pdf(root: Path, say: Say, only: str | None = None) -> str:
 
 def _print(tab: Tab, file: Path) -> bytes:
     page, parts = tab.page, []
+    _add_inked_views(page)
     page.add_style_tag(path=Path(__file__).with_suffix(".css"))
     page.add_script_tag(path=Path(__file__).with_suffix(".js"))
     for run in range(page.evaluate("printing.runs")):
@@ -44,6 +47,16 @@ def _print(tab: Tab, file: Path) -> bytes:
             page.pdf(prefer_css_page_size=True, print_background=True, tagged=True, outline=True)
         )
     return _joined(parts) if parts[1:] else parts[0]
+
+
+def _add_inked_views(page: Page) -> None:
+    page.add_script_tag(path=Path(__file__).with_name("pdf-ink.js"))
+    devtools, pictures = page.context.new_cdp_session(page), []
+    for index in range(page.evaluate("inked.count")):
+        clip = page.evaluate("(index) => inked.show(index)", index)
+        shot = devtools.send("Page.captureScreenshot", {"clip": clip})
+        pictures.append(f"data:image/png;base64,{shot['data']}")
+    page.evaluate("(pictures) => inked.add(pictures)", pictures)
 
 
 def _joined(parts: list[bytes]) -> bytes:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from deckproof.document.edition import Edition
 from deckproof.errors import counted
+from deckproof.writers.ink import ink_left_out
 from deckproof.writers.notebooks.notebook import topics_with_cells
 
 LISTED = 3
@@ -12,6 +13,7 @@ LISTED = 3
 def remarks(edition: Edition) -> list[str]:
     found = [*_on_results(edition), *_on_topics(edition), *_on_remote_files(edition)]
     found += (f"The meeting `{p.meeting.name}` {p.warning}" for p in edition.plans if p.warning)
+    found += (remark for deck in edition.decks for remark in ink_left_out(deck, edition))
     return [*found, *_on_notebooks(edition), *on_drafts(edition)]
 
 

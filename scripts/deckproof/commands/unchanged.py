@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from deckproof.cache import cache_key
 from deckproof.compute.inputs import Input, state
-from deckproof.course.paths import DATASETS, MACROS, SETTINGS, SOURCES, STYLE, THEME
+from deckproof.course.paths import CLASSES, DATASETS, MACROS, SETTINGS, SOURCES, STYLE, THEME
 from deckproof.files import file_digest, files_under
 from deckproof.writers.folder import BuildFolder
 
@@ -36,6 +36,7 @@ class Finished(NamedTuple):
 def sources_key(root: Path, only: str | None) -> str:
     """Of the files that every build starts from. Whatever else it reads, they lead to."""
     files = [path for path in files_under(root / "deck") if path.suffix in (".j2", ".qmd", ".yml")]
+    files += files_under(root / CLASSES)
     files += [path for path in files_under(root / "figures") if path.suffix == ".py"]
     files += [root / name for name in (SETTINGS, DATASETS, MACROS, SOURCES, THEME, STYLE)]
     sources = {path.relative_to(root).as_posix(): file_digest(path) for path in files}

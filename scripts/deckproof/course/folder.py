@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from deckproof.course import yamlfile
+from deckproof.course.classes import find_classes
 from deckproof.course.paths import DATASETS, MEETINGS, PLAIN, SETTINGS, TOPICS
 from deckproof.course.seen import Seen
-from deckproof.course.settings import Datasets, Settings
+from deckproof.course.settings import Datasets, Meeting, Settings
 from deckproof.course.topicfiles import TopicFile, find_topics, named
 from deckproof.errors import Place, Problem, nearest
 from deckproof.files import read_source
@@ -37,6 +38,22 @@ class Course:
         self._check_deck_names()
         # A meeting's own slides are read as a topic is, under the meeting's name.
         self.files = self.topics | self._of_meetings(find_topics(self.seen, MEETINGS, options))
+        self.classes = find_classes(self.seen, self.decks)
+        stopped = [self._with_recorded_stop(meeting) for meeting in self.settings.meetings]
+        self.settings = self.settings.model_copy(update={"meetings": stopped})
+
+    def _with_recorded_stop(self, meeting: Meeting) -> Meeting:
+        if meeting.stopped_at or meeting.name not in self.classes:
+            return meeting
+        stop = self.classes[meeting.name][1].stopped_at
+        is_in_opening = "/" not in stop or stop.startswith(f"{meeting.name}/")
+        return meeting.model_copy(update={"stopped_at": "title" if is_in_opening else stop})
+
+    def place_in_meeting(self, index: int, *keys: str | int) -> Place:
+        meeting = self.settings_file.value.meetings[index]
+        if keys == ("stopped_at",) and not meeting.stopped_at and meeting.name in self.classes:
+            return Place(self.classes[meeting.name][0])
+        return self.settings_file.place("meetings", index, *keys)
 
     def _in_order(self, found: dict[str, TopicFile]) -> dict[str, TopicFile]:
         """Those listed in their order, then the rest alphabetically."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 SETTINGS = "deck/course.yml"
 TOPICS = "deck/topics"
 MEETINGS = "deck/meetings"  # the slides that belong to one meeting alone
+CLASSES = "deck/classes"
 CHECKED, PLAIN = ".qmd.j2", ".qmd"  # how the two kinds of topic end
 FETCHED = "deck/fetched"
 PLOTS = "_plots"  # no folder of the course: what a build draws is named as if it lay here

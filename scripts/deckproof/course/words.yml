@@ -19,6 +19,8 @@ as-page: {en: Read as a page, de: Als Seite lesen, es: Leer como página, fr: Li
 as-slides: {en: Slides, de: Folien, es: Diapositivas, fr: Diapositives, it: Diapositive, nl: Dia’s}
 previous: {en: Back, de: Zurück, es: Anterior, fr: Précédent, it: Indietro, nl: Vorige, pt: Anterior}
 next: {en: Next, de: Weiter, es: Siguiente, fr: Suivant, it: Avanti, nl: Volgende, pt: Próximo}
+ink: {en: Ink from class, de: Tafelanschrieb, es: Notas de clase, fr: Notes du cours, it: Appunti della lezione, nl: Aantekeningen, pt: Anotações da aula}
+board: {en: Board, de: Tafel, es: Pizarra, fr: Tableau, it: Lavagna, nl: Bord, pt: Quadro}
 how:
   en: Press → or swipe to go on
   de: Weiter mit → oder Wischen

@@ -118,7 +118,7 @@ def _recalled(takeaway: Node, source: Look, look: Look) -> Node:
         is_lost = node.kind == "Cite" and source.citation_key != look.citation_key
         return [] if is_lost else [readdressed(node, moved)]
 
-    return Node("Div", changed(takeaway.children, change), classes=["recalled"])
+    return Node("Div", changed(takeaway.children, change), classes=["recalled", "fragment"])
 
 
 def _title_slide(

@@ -1,6 +1,7 @@
 """Cut the meetings from the outline. Each starts where the one before it stopped."""
 
 from deckproof.course.folder import Course
+from deckproof.course.paths import CLASSES, SETTINGS
 from deckproof.document.headings import RESERVED_IDS, Minutes
 from deckproof.document.outline import START, Outline, Point, likely_ids, several
 from deckproof.document.plans import Plan
@@ -33,7 +34,7 @@ class Planner:
         """Where the class stopped, or else is planned to."""
         if index not in self._reached:
             if self._meetings[index].stopped_at:
-                self._reached[index] = self._stop(index)
+                self._reached[index] = self._advised_stop(index)
             else:  # only a runway can have taken an earlier class past this one's stop
                 ahead = [
                     i for i, m in enumerate(self._meetings[:index]) if m.stopped_at and m.runway
@@ -43,7 +44,7 @@ class Planner:
         return self._reached[index]
 
     def _place(self, index: int, *keys: str | int) -> Place:
-        return self._course.settings_file.place("meetings", index, *keys)
+        return self._course.place_in_meeting(index, *keys)
 
     def _point(self, index: int, key: str) -> Point:
         """`through` stands in for a stop that is not given."""
@@ -81,6 +82,7 @@ class Planner:
         used = [t for t in spanned if t.name in shown or (t.is_unread and t.name not in skipped)]
         host, own = self._host(meeting.name, [*planned, *runway, *repeated], spanned)
         early = outline.between(start, self._point(index, "fallback")) if meeting.fallback else []
+        classes = self._course.classes
         usual = LATER_OPENING if index else FIRST_OPENING
         opening = usual if meeting.opening is None else meeting.opening
         return Plan(
@@ -94,6 +96,7 @@ class Planner:
             planned=planned,
             runway=runway,
             fallback=next(reversed(self._shown(index, early)), None),
+            seconds=classes[meeting.name][1].seconds if meeting.name in classes else {},
             following=self._shown(index, outline.following(through)),
         )
 
@@ -110,6 +113,15 @@ class Planner:
         is_draft = files[host.name].is_draft
         own = self._shelf.get([name], host=None if is_draft else host.look)
         return own[0] if is_draft else host, own
+
+    def _advised_stop(self, index: int) -> Point:
+        try:
+            return self._stop(index)
+        except Problem as problem:
+            if not problem.place or not problem.place.file.startswith(CLASSES):
+                raise
+            advice = f"To overrule the record, give this meeting a `stopped_at` in {SETTINGS}."
+            raise Problem(f"{problem.message} {advice}", problem.place) from None
 
     def _stop(self, index: int) -> Point:
         meeting, outline = self._meetings[index], self.outline

@@ -74,7 +74,7 @@ class Outline:
     def is_named(self, slide: Slide, name: str) -> bool:
         if topic := self.topic_called(name):
             return slide.topic == topic
-        return name in (slide.id, f"{slide.topic}/{slide.id}")
+        return name in (slide.id, slide.name)
 
     def find(self, name: str, place: Place) -> Point:
         if topic := self.topic_called(name):
@@ -130,7 +130,7 @@ class Outline:
     def _why_not(self, name: str) -> str:
         if self._called(name):
             return f"`{name}` is an extra slide, in no meeting. Name the slide before it."
-        known = [f"{s.topic}/{s.id}" if "/" in name else s.id for s in self._slides if not s.extra]
+        known = [s.name if "/" in name else s.id for s in self._slides if not s.extra]
         hint = nearest(name, [*known, *self._names])
         return f"no slide has the id `{name}`, and no topic that name. {hint}"
 

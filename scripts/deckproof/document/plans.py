@@ -21,6 +21,7 @@ class Block:
     minutes: Minutes
     elapsed: Minutes
     spare: bool
+    seconds: float  # that it really took, where the class was recorded
 
     @property
     def cells(self) -> tuple[str, str, str, str]:
@@ -41,6 +42,7 @@ class Plan:
     planned: list[Slide]
     runway: list[Slide]
     fallback: Slide | None  # unless the last meeting already passed it
+    seconds: dict[str, float]  # on each slide, by its name, where the class was recorded
     following: list[Slide]  # after the planned stop
     covered: list[Slide] = field(default_factory=list)  # up to its real stop, or else as planned
 
@@ -77,17 +79,24 @@ class Plan:
             slide = self.slides[index]
             return slide.topic, self.used[slide.topic].blocks[slide], index >= len(self.planned)
 
-        blocks = [Block("Opening", 1, self.numbers[0], self.opening, self.opening, False)]
+        numbers = self.numbers
+        real = sum(self.seconds.values()) - self.seconds_on(self.slides)
+        blocks = [Block("Opening", 1, numbers[0], self.opening, self.opening, False, real)]
         for (_, name, spare), group in groupby(range(len(self.slides)), kind):
             indices = list(group)
-            first, last = indices[0] + 1, indices[-1] + 1
-            minutes, numbers = total(self.slides[first - 1 : last]), self.numbers
+            slides, last = [self.slides[index] for index in indices], indices[-1] + 1
+            span = numbers[indices[0] + 1], numbers[last]
             blocks.append(
-                Block(name, numbers[first], numbers[last], minutes, self.elapsed[last], spare)
+                Block(
+                    name, *span, total(slides), self.elapsed[last], spare, self.seconds_on(slides)
+                )
             )
         return blocks
 
-    def _mention(self, slide: Slide) -> str:
+    def seconds_on(self, slides: list[Slide]) -> float:
+        return sum(self.seconds.get(slide.name, 0) for slide in slides)
+
+    def mention(self, slide: Slide) -> str:
         at = self.slides.index(slide) + 1
         return f"slide {self.numbers[at]} (`{slide.id}`), at {self.elapsed[at]} minutes"
 
@@ -99,17 +108,17 @@ class Plan:
     def summary(self) -> list[tuple[str, str]]:
         lines = [("Reserve", f"{self.meeting.reserve:g} of the {self.meeting.minutes:g} minutes")]
         if self.planned:
-            lines.append(("Planned stop", f"after {self._mention(self.planned[-1])}"))
+            lines.append(("Planned stop", f"after {self.mention(self.planned[-1])}"))
         if self.planned and self._unfilled >= 1:
             lines.append(("Unfilled", f"{self._unfilled:g} of the {self.available:g} minutes"))
         if self.fallback:
-            lines.append(("Fallback", f"after {self._mention(self.fallback)}"))
+            lines.append(("Fallback", f"after {self.mention(self.fallback)}"))
         if self.runway:
-            lines.append(("Runway", f"spare slides run to {self._mention(self.runway[-1])}"))
+            lines.append(("Runway", f"spare slides run to {self.mention(self.runway[-1])}"))
         if self.meeting.skip:
             lines.append(("Skipped", ", ".join(f"`{name}`" for name in self.meeting.skip)))
         if self.meeting.stopped_at:
-            where = f"after {self._mention(self.covered[-1])}" if self.covered else "in the opening"
+            where = f"after {self.mention(self.covered[-1])}" if self.covered else "in the opening"
             lines.append(("Stopped", where))
         if self.elapsed[-1].is_estimate:
             lines.append(("Estimates", "~ marks times with slides that give no `minutes=`"))
@@ -126,7 +135,7 @@ class Plan:
         times = zip(self.planned, self.elapsed[1:], strict=False)
         fitting = [slide for slide, time in times if time.most <= self.available]
         last = (
-            f"The last that fits is {self._mention(fitting[-1])}." if fitting else "No slide fits."
+            f"The last that fits is {self.mention(fitting[-1])}." if fitting else "No slide fits."
         )
         return f"runs over its {self.available:g} planned minutes by {over}. {last}"
 
@@ -147,5 +156,5 @@ class Plan:
         text = f"leaves {self._unfilled:g} of its {self.available:g} planned minutes unfilled."
         if fitting and self._unfilled >= 1:
             slide = self.following[len(fitting) - 1]
-            return f"{text} `through: {slide.topic}/{slide.id}` would end at {fitting[-1]} minutes."
+            return f"{text} `through: {slide.name}` would end at {fitting[-1]} minutes."
         return text if self._unfilled >= NOTABLE_SHARE * self.available else ""

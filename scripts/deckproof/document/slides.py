@@ -55,6 +55,15 @@ class Slide:
         self.notes = [piece([opening, *notes], private=True)] if notes else []
 
     @property
+    def name(self) -> str:
+        """The same in every deck that shows it."""
+        return f"{self.topic}/{self.id}" if self.topic else self.id
+
+    @property
+    def has_answers(self) -> bool:
+        return self.with_answers is not self.for_students
+
+    @property
     def for_instructor(self) -> list[Piece]:
         return [self.with_answers, *self.notes]
 

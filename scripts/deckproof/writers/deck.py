@@ -3,12 +3,15 @@
 import re
 from html import escape
 
+from deckproof.course.classes import COLOURS, FORMAT, Sheet
 from deckproof.document.decks import Deck
 from deckproof.document.edition import Edition
 from deckproof.document.pieces import Piece
 from deckproof.document.slides import Slide
 from deckproof.writers.assembly import Assembly, filled, with_each_library_once
-from deckproof.writers.assets import asset, math_style, text_fonts
+from deckproof.writers.assets import asset, math_style, script, text_fonts
+from deckproof.writers.fingerprint import fingerprint
+from deckproof.writers.ink import board_picture, over_slide, published_ink
 from deckproof.writers.leaks import refuse_leaks
 from deckproof.writers.pacing import pacing
 from deckproof.writers.pages import as_data, render_page
@@ -20,26 +23,30 @@ def instructor_deck(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:
     for slide, paced in zip(deck.slides, pacing(deck), strict=True):
         notes = "".join(page.notes(slide, piece) for piece in slide.for_instructor)
         aside = f'<aside class="notes">{paced.html}{notes}</aside>'
-        sections.append(
-            page.section(slide, slide.with_answers, f' data-timing="{paced.seconds}"', aside)
-        )
-    scripts = [
+        given = f' data-timing="{paced.seconds}" data-slide="{escape(slide.name)}"'
+        given += f' data-print="{fingerprint(slide, edition)}"'
+        sections.append(page.section(slide, slide.with_answers, given, aside))
+    added = [
         as_data("deckproof-origins", origins(deck, edition)),
-        f"<script>{renderer.frame(deck.looks[0]).speaker_script}</script>",
-        f"<script>{asset('instructor.js')}</script>",
+        as_data("deckproof-room", {"deck": deck.name, "format": FORMAT, "colours": COLOURS}),
+        render_page("room", style=asset("room/room.css"), colours=COLOURS).decode(),
+        f"<script>{script('instructor')}</script>",
     ]
-    return page.whole(sections, "".join(scripts))
+    return page.whole(sections, "".join(added))
 
 
 def student_deck(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:
     page, sections = _Page(deck, deck.student_pieces, edition, renderer), []
+    ink = published_ink(deck, edition)
     for slide, piece in zip(deck.slides, deck.student_pieces, strict=True):
         if piece.blocks:
             html = renderer.rendered(piece).html
             refuse_leaks(html, slide, slide in deck.released, edition.slides)
-        sections.append(page.section(slide, piece))
-    ways = render_page("ways", name=deck.name, words=deck.looks[0].words)
-    return page.whole(sections, ways.decode())
+        strokes, boards = ink.get(slide, ([], []))
+        section = page.section(slide, piece, "", over_slide(strokes))
+        sections.append(section + "".join(page.board(slide, board) for board in boards))
+    ways = render_page("ways", name=deck.name, words=deck.looks[0].words).decode()
+    return page.whole(sections, f"{ways}<script>{script('student')}</script>")
 
 
 def origins(deck: Deck, edition: Edition) -> dict[str, str]:
@@ -76,6 +83,17 @@ class _Page:
         added = {"attributes": attributes, "notes": notes, "foot": foot}
         return self._assembly.completed(self._renderer.rendered(piece).html, slide, piece, added)
 
+    def board(self, slide: Slide, board: Sheet) -> str:
+        """It has no number, so that the slides keep those that the class saw."""
+        given = f'id="{escape(self._deck.ids[slide])}--board-{board.board}"'
+        given += f' data-look="{self._names[slide.look.key]}"' if self._is_mixed else ""
+        classes = "blank page" if slide.look.is_house else "blank"
+        picture = board_picture(board, slide.look.words["deckproof-board"])
+        return (
+            f'<section {given} class="slide level2 board" data-visibility="uncounted">'
+            f'<div class="{classes}" style="height: {board.size[1]:g}px">{picture}</div></section>'
+        )
+
     def notes(self, slide: Slide, piece: Piece) -> str:
         return self._assembly.completed(self._renderer.rendered(piece).notes, slide, piece, {})
 
@@ -85,7 +103,7 @@ class _Page:
             dresses: dict[str, object] = {
                 self._names[k]: d._asdict() | {"styles": []} for k, d in self._dresses.items()
             }
-            scripts += as_data("deckproof-looks", dresses) + f"<script>{asset('looks.js')}</script>"
+            scripts += as_data("deckproof-looks", dresses) + f"<script>{script('looks')}</script>"
         if first.given.get("navigation-mode") in ("vertical", "grid", "default"):
             sections = _stacked(sections, self._deck.slides)
         slides = with_each_library_once("\n".join(sections))

@@ -42,7 +42,6 @@ class Frame(NamedTuple):
     html: str  # with slots for the title, the styles, the slides and further scripts
     dress: Dress
     title_slide: Rendered
-    speaker_script: str
     sources: dict[str, str]  # each entry of the bibliography as HTML, by its key
     files: list[Reference]
 
@@ -69,12 +68,12 @@ def cut_frame(page: Element, folder: Path, look: Look) -> Frame:
     styles = [linked.style(each) for each in select(page, "//style | //link[@rel='stylesheet']")]
     for needless in select(page, "//link[@href] | //script[starts-with(., 'videojs(')]"):
         needless.drop_tree()
-    speaker = linked.put_scripts_in(page)
+    linked.put_scripts_in(page)
     start = select(page, "//script[not(@data-library)][contains(., 'Reveal.initialize({')]")[-1]
     start.text = _starting(start.text or "", look)
-    start.addprevious(script := make("script"))
-    script.text = "".join(map(asset, ["frames.js", "slider.js", "loading.js"]))
-    script.tail = slot("scripts")
+    start.addprevious(mark := make("script"))
+    mark.tail = slot("scripts")
+    mark.drop_tree()
     _finish_head(page, look)
     own = ("layouts.css", "print.css") if look.is_house else ("blocks.css",)
     footer = "".join(map(inner, page.find_class("footer-default"))).strip()
@@ -89,7 +88,7 @@ def cut_frame(page: Element, folder: Path, look: Look) -> Frame:
         _sizes(start.text),
     )
     html = linked.html(f"<!DOCTYPE html>\n{outer(page)}\n")
-    return Frame(html, dress, title_slide, speaker, sources, linked.files)
+    return Frame(html, dress, title_slide, sources, linked.files)
 
 
 def _title_slide(slides: Element, linked: "_Linked") -> Rendered:
@@ -104,7 +103,7 @@ def _title_slide(slides: Element, linked: "_Linked") -> Rendered:
 
 
 def _starting(script: str, look: Look) -> str:
-    """The call that starts reveal. The speaker view joins only the instructor's copy."""
+    """The call that starts reveal. The instructor's copy has a speaker view of its own."""
     left_out = ["RevealNotes", *(_NOT_IN_THE_HOUSE if look.is_house else ())]
     script = re.sub(rf"\b({'|'.join(left_out)}),\s*", "", script)
     if "scroll-view" not in look.given:  # on a phone it would lose the slide that a link names
@@ -151,9 +150,7 @@ class _Linked:
             return f"@import url({self._token(link, False)});"
         return "" if self._is_needless(link) else self._css(self._folder / link)
 
-    def put_scripts_in(self, page: Element) -> str:
-        """Returns that of the speaker view, which it takes out."""
-        speaker = ""
+    def put_scripts_in(self, page: Element) -> None:
         for element in select(page, "//script[@src]"):
             link = element.get("src", "")
             if "_files/libs/" not in link:
@@ -161,10 +158,8 @@ class _Linked:
             del element.attrib["src"]
             element.set("data-library", "")
             element.text = _script(self._folder / link)
-            speaker = element.text if link.endswith("notes/notes.js") else speaker
             if link.endswith("notes/notes.js") or self._is_needless(link):
                 element.drop_tree()
-        return speaker
 
     def _is_needless(self, link: str) -> bool:
         """A browser plays video itself, and a diagram brings its own library."""

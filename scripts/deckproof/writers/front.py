@@ -1,7 +1,10 @@
 """The instructor's front page."""
 
+from functools import partial
+
 from deckproof.course.paths import DeckFiles
 from deckproof.document.edition import Edition
+from deckproof.document.pace import in_minutes, outlook, pace
 from deckproof.document.slides import total
 from deckproof.writers.assets import text_fonts
 from deckproof.writers.pages import render_page
@@ -41,6 +44,8 @@ def front_page(edition: Edition, files: set[str]) -> bytes:
         topics=topics,
         set_aside=edition.set_aside,
         minutes={topic.name: total(topic.slides) for topic in topics},
+        outlook=partial(outlook, pace=pace(edition.plans)),
+        in_minutes=in_minutes,
         links=links,
         standing=standing,
         counts={deck.name: len(deck.slides) for deck in edition.decks},

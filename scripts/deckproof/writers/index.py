@@ -12,7 +12,7 @@ from deckproof.document.pieces import alt_text
 from deckproof.document.plans import Plan
 from deckproof.document.slides import Slide
 from deckproof.document.tree import marks, plain, walk
-from deckproof.writers.assets import asset, text_fonts
+from deckproof.writers.assets import script, text_fonts
 from deckproof.writers.notebooks.modules import given_names, statements
 from deckproof.writers.pages import as_data, render_page
 from deckproof.writers.renderer import Renderer
@@ -54,7 +54,7 @@ def student_index(edition: Edition, renderer: Renderer, files: set[str]) -> byte
         datasets=_datasets(edition),
         sources="\n".join(_sources(edition, renderer)),
         slides=as_data("slides", _searched([*meetings, *decks])),
-        script=asset("search.js"),
+        script=script("search"),
     )
 
 

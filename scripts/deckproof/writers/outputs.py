@@ -18,6 +18,7 @@ from deckproof.writers.deck import instructor_deck, origins, student_deck
 from deckproof.writers.folder import BuildFolder, Output
 from deckproof.writers.front import front_page
 from deckproof.writers.index import student_index
+from deckproof.writers.ink import published_ink
 from deckproof.writers.notebooks.notebook import notebook, notebook_inputs, topics_with_cells
 from deckproof.writers.pacing import pacing
 from deckproof.writers.qmd import SOURCES_BESIDE, quarto_source
@@ -94,7 +95,12 @@ class Outputs:
     def _for_instructor(self, deck: Deck) -> dict[str, Output]:
         edition, files = self._edition, DeckFiles.of(deck.name)
         key = self._key(
-            "instructor", deck, deck.instructor_pieces, pacing(deck), origins(deck, edition)
+            "instructor",
+            deck,
+            deck.instructor_pieces,
+            pacing(deck),
+            origins(deck, edition),
+            deck.name,
         )
         return {
             files.source: quarto_source(deck, edition),
@@ -104,7 +110,8 @@ class Outputs:
     def _for_students(self, deck: Deck) -> dict[str, Output]:
         edition, files = self._edition, DeckFiles.of(deck.name)
         holding, given = Holding.of(deck, edition.course), (deck, edition, self._renderer)
-        key = self._key("student", deck, deck.student_pieces, deck.withheld)
+        ink = [(slide.name, repr(own)) for slide, own in published_ink(deck, edition).items()]
+        key = self._key("student", deck, deck.student_pieces, deck.withheld, ink)
         outputs = {
             files.student: Output(f"{json.dumps(holding)} {key}", partial(student_deck, *given)),
             files.reading: Output(f"{json.dumps(holding)} {key}", partial(reading_page, *given)),
@@ -133,6 +140,7 @@ class Outputs:
                 for t in reviewed(edition)
             ],
             [topic.key for topic in edition.topics],
+            [record.seconds for _, record in edition.course.classes.values()],
             [str(topic.problems[0]) for topic in edition.set_aside],
             edition.catalog.sources,
             [(source.fingerprint, source.absent) for source in edition.sources.values()],

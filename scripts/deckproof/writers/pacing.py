@@ -41,7 +41,7 @@ def _of_meeting(plan: Plan) -> list[tuple[float, str]]:
     opening = f"<p><strong>Opening</strong> · {aim}."
     notes = [f"{opening}</p>\n{_plan(plan)}"]
     if plan.recap:
-        notes.append(f"{opening} Ask the class to finish each sentence before you read it.</p>")
+        notes.append(f"{opening} Ask what the class remembers, then show the points in turn.</p>")
     if plan.repeated:
         notes.append(f"{opening} The last meeting stopped here.</p>")
     first, *others = ((plan.lead_in.most / len(notes), note) for note in notes)

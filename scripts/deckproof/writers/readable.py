@@ -1,17 +1,20 @@
 """A students' deck as a page to read, from the same pieces."""
 
 import re
+from html import escape
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from deckproof.course.media import TOKEN
 from deckproof.document import audience
 from deckproof.document.decks import Deck
 from deckproof.document.edition import Edition
 from deckproof.document.pieces import slot
+from deckproof.document.slides import Slide
 from deckproof.document.tree import plain
 from deckproof.writers.assembly import Assembly, with_each_library_once
-from deckproof.writers.assets import asset, math_style, text_fonts
+from deckproof.writers.assets import asset, math_style, script, text_fonts
+from deckproof.writers.ink import Ink, board_picture, published_ink
 from deckproof.writers.pages import render_page
 from deckproof.writers.reflow import reflowed
 from deckproof.writers.renderer import Renderer
@@ -31,12 +34,15 @@ class Part(NamedTuple):
 
 def reading_page(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:
     assembly, parts = Assembly(deck, deck.student_pieces, renderer), []
+    ink = published_ink(deck, edition)
     dresses = {look.key: renderer.frame(look).dress for look in deck.looks}
     names = {key: dress.name for key, dress in dresses.items()}
     for slide, piece in zip(deck.slides, deck.student_pieces, strict=True):
         section = _OF_A_DECK.sub("", renderer.rendered(piece).html)
         classes, html = reflowed(section, slide.look.words["deckproof-answer"])
         html = _relinked(assembly.completed(html, slide, piece, {}), edition.course.decks)
+        if slide in ink:
+            html += _ink(ink[slide], f"../{quote(deck.name)}.html#/{quote(deck.ids[slide])}", slide)
         title = plain(audience.for_students(slide.nodes[:1])) if slide.topic else ""
         parts.append(
             Part(deck.ids[slide], deck.numbers[slide], title, names[slide.look.key], classes, html)
@@ -56,9 +62,16 @@ def reading_page(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:
         lang=deck.looks[0].given.get("lang", "en"),
         words=deck.looks[0].words,
         style="".join(styles),
-        script=asset("frames.js") + asset("reading.js"),
+        script=script("reading"),
     )
     return edition.media.embedded(with_each_library_once(page.decode())).encode()
+
+
+def _ink(ink: Ink, address: str, slide: Slide) -> str:
+    """Ink on a slide cannot reflow with it, so it gets a link. A board can be shown."""
+    words = slide.look.words
+    link = f'<p><a href="{address}">{escape(words["deckproof-ink"])}</a></p>' if ink.strokes else ""
+    return link + "".join(board_picture(board, words["deckproof-board"]) for board in ink.boards)
 
 
 def _relinked(html: str, decks: list[str]) -> str:

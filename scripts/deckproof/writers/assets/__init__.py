@@ -7,10 +7,26 @@ from pathlib import Path
 from deckproof.course.media import data_uri
 from deckproof.tools.install import Tools
 
+_OF_ANY_DECK = "spoken frames position steps answers focus loading"
+_OF_THE_ROOM = "state notices link storage place ink clock pen boards record tools speaker trace"
+# The files of a script share one scope, and run in this order.
+SCRIPTS = {
+    "instructor": {"deck": _OF_ANY_DECK, "room": _OF_THE_ROOM},
+    "student": {"deck": f"{_OF_ANY_DECK} ways class-ink"},
+    "reading": {"deck": "spoken frames", "page": "reading"},
+    "looks": {"deck": "looks"},
+    "search": {"page": "search"},
+}
+
 
 @cache
 def asset(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+    return (Path(__file__).parent / name).read_text(encoding="utf-8")
+
+
+def script(name: str) -> str:
+    files = (f"{folder}/{each}.js" for folder, own in SCRIPTS[name].items() for each in own.split())
+    return '(() => {\n"use strict";\n' + "\n".join(map(asset, files)) + "})();\n"
 
 
 @cache
