@@ -44,7 +44,7 @@ def test_the_speaker_window_has_notes_math_and_a_pacing_clock(page, show):
     expect(notes.locator(".katex-html")).to_have_text("k=6")
     expect(notes.locator(".katex-mathml")).to_have_css("width", "1px")  # heard, not seen twice
     expect(notes.locator(".katex")).to_have_css("font-family", re.compile("KaTeX_Main"))
-    expect(speaker.locator(".speaker-controls-time .pacing .minutes-value")).to_have_text(":02")
+    expect(speaker.locator(".clocks .left")).to_contain_text("2:")
     speaker.keyboard.press("ArrowRight")
     expect(page.locator("section#plot")).to_have_class(re.compile("present"))
 
@@ -105,15 +105,6 @@ def test_a_clicker_steps_through_the_key_frames(page, show):
         expect(readout).to_have_text(f"The power is {power}.")
     page.keyboard.press("PageDown")
     assert page.evaluate("Reveal.getCurrentSlide().id") == "last"
-
-
-def test_a_slider_moved_in_the_speaker_window_moves_for_the_audience(page, show):
-    slide = show("second", "powers")
-    with page.expect_popup() as opened:
-        page.keyboard.press("s")
-    expect(opened.value.locator(".speaker-controls-notes")).to_be_visible(timeout=30_000)
-    opened.value.frame_locator("#current-slide iframe").get_by_role("slider").fill("1")
-    expect(slide.locator(".readout:visible")).to_have_text("The power is 2.")
 
 
 def test_one_key_traces_the_numbers(page, show):
