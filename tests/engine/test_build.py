@@ -155,7 +155,13 @@ def test_building_one_deck_leaves_the_others(course):
     after = course.shipped()
     changed = {name for name in before if after[name] != before[name]}
     assert changed == {
-        f"build/{f}" for f in ("instructor/second.html", "student/second.html", "qmd/second.qmd")
+        f"build/{f}"
+        for f in (
+            "instructor/second.html",
+            "student/second.html",
+            "student/read/second.html",
+            "qmd/second.qmd",
+        )
     }
     assert "Did you mean `second`?" in course.refusal("secnod")
 

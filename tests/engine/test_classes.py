@@ -3,7 +3,9 @@
 import json
 
 import pytest
+from pypdf import PdfReader
 
+from deckproof.commands.pdf import pdf
 from deckproof.commands.verify import verify
 from support import SETTINGS, TOPIC
 
@@ -118,3 +120,14 @@ def test_a_name_in_a_record_stays_text(course):
     record(course, seconds={name: 5}, ink=[sheet])
     assert name in course.build()
     assert [file for file, text in course.shipped().items() if b"onerror=alert" in text] == []
+
+
+@pytest.mark.usefixtures("has_browser")
+def test_a_handout_of_two_looks_has_each_board_once(course):
+    course.write("deck/topics/second.qmd.j2", "---\ntheme: dark\n---\n## Last {#last}\n\nText")
+    course.edit(SETTINGS, "runway: steps", "runway: last")
+    course.build()
+    record(course, [("intro", 1), ("last", 1)])
+    pdf(course.root, print, "monday")
+    pages = PdfReader(course.root / "build/student/monday.pdf").pages
+    assert [i for i, page in enumerate(pages) if not page.extract_text().strip()] == [2, 7]

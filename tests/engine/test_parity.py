@@ -78,6 +78,7 @@ def test_the_look_is_quartos_to_the_pixel(browser, ours, quartos, name):
         page.goto(file.as_uri())
         page.wait_for_function("Reveal.isReady()")
         page.add_style_tag(content="* { transition: none !important } .progress { opacity: 0 }")
+        page.add_style_tag(content=".ways { display: none !important }")
         shots = []
         for index in range(page.evaluate("Reveal.getTotalSlides()")):
             page.evaluate("(index) => Reveal.slide(index, 0, 99)", index)

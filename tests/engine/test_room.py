@@ -73,6 +73,9 @@ def talk(built_once, tmp_path_factory):
     course = Course(shutil.copytree(built_once.root, tmp_path_factory.mktemp("room") / "course"))
     course.experiments(FITS)
     course.write("deck/topics/talk.qmd.j2", TALK)
+    tabs = "::: panel-tabset\n### A\n\nOne\n\n### B\n\nTwo\n:::"
+    long = '## Long {.scrollable visibility="uncounted"}\n\n' + "- A point\n" * 30
+    course.write("deck/topics/uniform.qmd", f"## Tabs\n\n{tabs}\n\n{long}")
     later = "".join(f"\n  - {{name: {n}, minutes: 9, through: {t}}}" for n, t in LATER.items())
     course.edit(SETTINGS, "through: last", f"through: last{later}")
     course.build()
@@ -123,7 +126,10 @@ def slide_to(window, share):
 
 
 def scribble(window, by="mouse", down=0.5):
+    marks = "document.querySelectorAll('.ink > *').length"
+    before = window.js(marks)
     window.drag([window.spot(".slides", across / 10, down) for across in (3, 4, 5)], by)
+    window.until(f"{marks} > {before}")
 
 
 def test_both_windows_show_one_slide_step_and_frame(show):
@@ -185,6 +191,7 @@ def test_r_in_the_speaker_view_leaves_the_projector_alone(show):
     deck = show("fit")
     speaker = deck.speaker_view()
     speaker.press("PageDown", "r")
+    deck.shows(DEGREE, "2")
     speaker.reload()
     speaker.shows(DEGREE, "2")
     assert deck.js(f"[{SLIDE}, {DEGREE}, Reveal.isScrollView()]") == ["fit", "2", False]
@@ -314,6 +321,21 @@ def test_an_old_class_is_neither_dropped_nor_added_to(show, downloads):
     assert sum(record["seconds"].values()) < 600
 
 
+def test_tabs_and_scrolling_are_shared_and_leave_the_keys_working(show):
+    deck = show("tabs", "uniform")
+    speaker = deck.speaker_view()
+    eventually(lambda: speaker.in_frame(READY), "the next step")
+    speaker.press("d")
+    scribble(speaker)
+    speaker.click(".panel-tabset-tabby li:last-child a")
+    deck.until("document.querySelector('.tab-content > :last-child').checkVisibility()")
+    assert deck.js(LINES) == 0
+    speaker.press("PageDown")
+    deck.shows(SLIDE, "long")
+    speaker.js("Reveal.getCurrentSlide().scrollTop = 200")
+    deck.shows("Math.round(Reveal.getCurrentSlide().scrollTop)", 200)
+
+
 def saved(window, file):
     return eventually(lambda: window.js("1") and file.exists() and file.read_text(), file)
 
@@ -340,11 +362,15 @@ def test_a_class_from_its_first_stroke_to_the_students_pdf(show, talk, downloads
     deck.press("d")
     scribble(deck, down=0.25)
     deck.press("w")
+    deck.shows(LINES, 0)
     scribble(deck, down=0.5)
     deck.press("PageDown", "PageDown")
+    deck.shows(SLIDE, "fit")
     slide_to(deck, 0.8)
+    deck.shows(DEGREE, "16")
     scribble(deck, down=0.3)
     deck.press("PageDown", "PageDown", "PageDown")
+    deck.shows(SLIDE, "question")
     scribble(deck)
     deck.click("[data-action=save]")
     course = Course(shutil.copytree(talk.root, tmp_path / "course"))

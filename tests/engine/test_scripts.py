@@ -10,6 +10,7 @@ from deckproof.writers.assets import SCRIPTS, script
 
 GLOBALS = ["Reveal", "axe", "document", "Image", "Node", "NodeFilter", "ResizeObserver", "opener"]
 GLOBALS += ["parent", "innerWidth", "getComputedStyle", "requestAnimationFrame", "EventSource"]
+GLOBALS += ["HTMLElement"]
 RULES = {
     "tags": ["recommended"],
     "include": ["no-undef", "eqeqeq"],

@@ -1,9 +1,9 @@
 // Sliders, tabs and stacks are laid out anew on paper, where ink would miss its mark. So each of their
 // views that has ink gets a page of its own, with a picture of the screen.
 window.inked = (() => {
-  const groups = [...document.querySelectorAll(".slides section:has(.slider, .r-stack, .panel-tabset, details) > .ink > g")];
+  const groups = [...document.querySelectorAll(".ink.apart > g")];
   const isCovered = (group) => // the next one has the same view, and shows this ink too
-    group.nextElementSibling?.dataset.view === group.dataset.view && !group.closest("section").querySelector(".r-stack");
+    group.nextElementSibling?.dataset.view === group.dataset.view && !group.closest(".by-step");
   const views = groups.filter((group) => !isCovered(group));
   const hidden = Object.assign(document.createElement("style"), {
     textContent: "* { transition: none !important } .ways, .reveal > :not(.slides, .backgrounds) { visibility: hidden !important }",
@@ -12,9 +12,12 @@ window.inked = (() => {
   return {
     count: views.length,
 
-    show(index) {
+    async show(index) {
       document.body.append(hidden);
       views[index].dispatchEvent(new Event("deckproof-ink", { bubbles: true }));
+      await new Promise((resume) => setTimeout(resume, 600)); // code may scroll to its line
+      const slide = views[index].closest("section");
+      if (slide.matches(".scrollable")) slide.scrollTop = views[index].getBBox().y - 100;
       const { x, y, width, height } = Reveal.getSlidesElement().getBoundingClientRect();
       return { x, y, width, height, scale: 2 };
     },

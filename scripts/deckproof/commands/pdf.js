@@ -2,7 +2,7 @@
 window.printing = (() => {
   const HOUSE_BOOKLET = { height: 1810, floor: 1750 }; // the proportions of A4
   const SLACK = 4; // the browser rounds a page's size
-  const slides = Reveal.getSlides();
+  const slides = [...document.querySelectorAll(".slides section:not(.stack)")];
   const page = document.documentElement;
   const sizes = document.body.appendChild(document.createElement("style"));
   const made = (tag, fields) => Object.assign(document.createElement(tag), fields);

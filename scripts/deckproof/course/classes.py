@@ -78,7 +78,9 @@ def _parsed(text: str, file: str) -> ClassRecord:
     advice = "Save it again from the deck, which still holds the class, or delete it."
     try:
         plain = json.loads(text)
-        given = plain.get("format") if isinstance(plain, dict) else None
+        if not isinstance(plain, dict):
+            raise Problem(f"this is not a class record. {advice}", Place(file))
+        given = plain.get("format")
         if isinstance(given, int) and given > FORMAT:
             message = f"this record has format {given}. Upgrade deckproof to open it."
             raise Problem(message, Place(file))

@@ -93,6 +93,6 @@ def _open(browser: Browser, file: Path) -> Tab:
     tab.page.on("console", lambda message: logged(message.type, message.text))
     tab.page.on("pageerror", lambda error: logged("error", error.message))
     tab.page.goto(file.as_uri(), timeout=120_000)
-    tab.page.wait_for_function("!window.Reveal || Reveal.isReady()")
+    tab.page.wait_for_function("!window.Reveal || document.querySelector('.reveal.ready')")
     tab.page.evaluate(SETTLED)
     return tab

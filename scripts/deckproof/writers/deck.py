@@ -26,9 +26,10 @@ def instructor_deck(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:
         given = f' data-timing="{paced.seconds}" data-slide="{escape(slide.name)}"'
         given += f' data-print="{fingerprint(slide, edition)}"'
         sections.append(page.section(slide, slide.with_answers, given, aside))
+    room = {"deck": deck.name, "isMeeting": bool(deck.plan), "format": FORMAT, "colours": COLOURS}
     added = [
         as_data("deckproof-origins", origins(deck, edition)),
-        as_data("deckproof-room", {"deck": deck.name, "format": FORMAT, "colours": COLOURS}),
+        as_data("deckproof-room", room),
         render_page("room", style=asset("room/room.css"), colours=COLOURS).decode(),
         f"<script>{script('instructor')}</script>",
     ]

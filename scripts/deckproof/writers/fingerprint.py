@@ -12,8 +12,11 @@ from deckproof.document.slides import Slide
 from deckproof.document.tree import walk
 from deckproof.files import digest
 
-_PLACING = ("theme", "width", "height", "margin", "center", "smaller", "fontsize", "mainfont")
-_OF_THE_TITLE = ("subtitle", "author", "date", "institute")
+_PLACING = (
+    "theme|width|height|margin|center.*|smaller|scrollable|incremental|auto-stretch|linestretch|"
+    "fontsize|(main|mono)font|code-(block-height|line-numbers|overflow)|(fig|tbl)-(align|cap-.*)"
+)
+_OF_THE_TITLE = "|subtitle|author|date|institute"
 _ON_EVERY_SLIDE = {"reveal", "slides", "slide", "page", "body"}
 _UNSEEN = ("minutes", "block", "data-number", "fig-alt")
 _COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}\b(?![^{};]*\{)|(rgb|hsl)a?\(.*?\)|[\w-]*color\s*:[^;}]*")
@@ -33,10 +36,11 @@ def fingerprint(slide: Slide, edition: Edition) -> str:
     ]
     pictures = [edition.media.digest(file.address) for file in slide.with_answers.files]
     keys = _PLACING if slide.with_answers.blocks else _PLACING + _OF_THE_TITLE
+    options = {key: look.given[key] for key in sorted(look.given) if re.fullmatch(keys, key)}
     classes = {name for node in nodes for name in node.classes}
     css = look.css + (edition.theme if look.is_house else "")
     rules = [rule for named, rule in _rules(css) if not named or named & classes]
-    return digest(content, pictures, [look.given.get(key) for key in keys], rules)[:16]
+    return digest(content, pictures, options, rules)[:16]
 
 
 @lru_cache

@@ -1,10 +1,20 @@
 // Ink from class shows over what it was drawn on: the same view, from the same step on.
 const toInk = document.querySelector(".to-ink");
+const TAKING_TURNS = ".r-stack, code.fragment, .fragment:is(.fade-out, .fade-in-then-out, .current-visible)";
+// On paper these are laid out anew, so ink over them gets pages of its own.
+const MOVING = `${TAKING_TURNS}, .slider, .panel-tabset, details, .r-stretch, pre:not(.page *)`;
+on("ready", () => {
+  for (const ink of document.querySelectorAll(".slides .ink")) {
+    ink.classList.toggle("by-step", Boolean(ink.parentElement.querySelector(TAKING_TURNS)));
+    ink.classList.toggle("apart", Boolean(ink.parentElement.querySelector(MOVING)));
+  }
+});
+
 const inkViewOf = (group) => JSON.parse(group.dataset.view);
 
 function showClassInk() {
   const slide = Reveal.getCurrentSlide();
-  const isStacked = Boolean(slide.querySelector(".r-stack"));
+  const isStacked = Boolean(slide.querySelector(".ink.by-step"));
   const elsewhere = [];
   for (const group of slide.querySelectorAll(":scope > .ink > g")) {
     const step = Number(group.dataset.step);

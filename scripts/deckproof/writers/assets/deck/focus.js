@@ -9,7 +9,7 @@ document.addEventListener("keydown", (event) => {
   }
   if (event.key !== "Tab" || Reveal.isScrollView()) return;
   const open = Reveal.getCurrentSlide();
-  const others = Reveal.getSlides().filter((slide) => slide !== open);
+  const others = allSlides().filter((slide) => slide !== open);
   others.forEach((slide) => (slide.inert = true));
   setTimeout(() => others.forEach((slide) => (slide.inert = false)));
   if (document.activeElement === document.body && !event.shiftKey) {

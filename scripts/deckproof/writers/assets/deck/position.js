@@ -2,6 +2,8 @@
 // and fold. Elements are looked up when they are needed, since reveal's scroll view makes them anew.
 const stepNow = () => Reveal.getIndices().f ?? -1;
 const stepOf = (fragment) => Number(fragment.dataset.fragmentIndex);
+// Reveal's own list leaves out those that have no number.
+const allSlides = () => [...document.querySelectorAll(".slides section:not(.stack)")];
 const on = (events, react) => events.split(" ").forEach((event) => Reveal.on(event, react));
 
 function switchesOf(slide) {

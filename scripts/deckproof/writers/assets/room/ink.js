@@ -6,10 +6,14 @@ const lines = new Map(); // by their strokes' keys
 const dot = svgElement("circle");
 dot.setAttribute("class", "pointer");
 
+// Ink stays while a slider moves, so that a guess can be compared. It goes with its tab or fold.
+const tabsOf = (view) => String(switchesOf(Reveal.getCurrentSlide()).map((each, at) => each.matches("input") || view[at]));
+
 // A slide that has changed since has another print, and is clean. Its boards stay.
 function isOnSheet(stroke) {
-  const { slide, print } = Reveal.getCurrentSlide().dataset;
-  return stroke.slide === slide && stroke.board === board && (board > 0 || stroke.print === print);
+  const open = Reveal.getCurrentSlide();
+  if (stroke.slide !== open.dataset.slide || stroke.board !== board) return false;
+  return board > 0 || (stroke.print === open.dataset.print && tabsOf(stroke.view) === tabsOf(viewOf(open)));
 }
 
 function sheet() {
@@ -47,11 +51,12 @@ function drawSheet() {
 
 let sheetDrawn;
 function followSheet() {
-  const now = [Reveal.getCurrentSlide(), board];
+  const now = [Reveal.getCurrentSlide(), board, tabsOf(viewOf(Reveal.getCurrentSlide()))];
   if (!sheetDrawn?.every((part, at) => part === now[at])) drawSheet();
   sheetDrawn = now;
 }
 
+state.watch("stroke:", followSheet);
 state.watch("stroke:", (key, { value }) => drawStroke(key, value));
 state.watch("place", followSheet);
 on("ready slidechanged", followSheet);

@@ -3,7 +3,7 @@ let board = 0; // the open one's number among those of the slide, or 0
 
 function placeNow() {
   const slide = Reveal.getCurrentSlide();
-  return { slide: slide.id, step: stepNow(), view: viewOf(slide), board, isDark: Reveal.isPaused(), isOverview: Reveal.isOverview() };
+  return { slide: slide.id, step: stepNow(), view: viewOf(slide), scroll: Math.round(slide.scrollTop), board, isDark: Reveal.isPaused(), isOverview: Reveal.isOverview() };
 }
 
 let placeTold; // where this window last stood
@@ -14,9 +14,10 @@ function tellPlace() {
 }
 
 state.watch("place", (_, { value: place }, source) => {
-  const slide = Reveal.getSlides().find(({ id }) => id === place.slide);
+  const slide = allSlides().find(({ id }) => id === place.slide);
   if (source === window || !slide) return;
   goTo(slide, place.step, place.view);
+  slide.scrollTop = place.scroll;
   if (role === "next") return Reveal.next();
   board = place.board;
   Reveal.togglePause(place.isDark);
@@ -27,10 +28,10 @@ state.watch("place", (_, { value: place }, source) => {
 on("slidechanged", () => (board = 0));
 on("paused resumed overviewshown overviewhidden", () => queueMicrotask(tellPlace));
 onEveryMove(tellPlace);
+addEventListener("scroll", ({ target }) => target === Reveal.getCurrentSlide() && tellPlace(), true);
 
-// A deck that was only reloaded gives way to its speaker view, which still has the whole place.
+// A deck that was only reloaded gives way to its storage and its speaker view, which have the whole place.
 on("ready", () => {
   placeTold = JSON.stringify(placeNow());
-  const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
   if (role === "deck") state.take("place", { value: placeNow(), stamp: isReload ? 0 : Date.now() }, window);
 });

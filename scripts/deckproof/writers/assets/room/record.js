@@ -18,7 +18,7 @@ function saveClass(stop = Reveal.getCurrentSlide().dataset.slide) {
   const href = URL.createObjectURL(new Blob([text, "\n"], { type: "application/json" }));
   Object.assign(document.createElement("a"), { href, download: `${room.deck}.json` }).click();
   state.set("saved", true);
-  notify(`Saved ${room.deck}.json, stopping at ${stop}. Move it into deck/classes/, and build.`);
+  notify(`Saved ${room.deck}.json${room.isMeeting ? `, stopping at ${stop}` : ""}. Move it into deck/classes/, and build.`);
 }
 
 function discardClass() {

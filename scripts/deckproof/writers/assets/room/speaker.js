@@ -8,7 +8,7 @@ function asClock(seconds) {
 }
 
 function showClocks() {
-  const slides = Reveal.getSlides();
+  const slides = allSlides();
   const soFar = slides.slice(0, slides.indexOf(Reveal.getCurrentSlide()) + 1);
   const left = soFar.reduce((sum, slide) => sum + Number(slide.dataset.timing ?? 0), 0) - secondsElapsed();
   field("elapsed").textContent = asClock(secondsElapsed());
@@ -31,6 +31,7 @@ function showNext() {
   field("next-label").textContent = hasStep ? "Next step" : Reveal.isLastSlide() ? "This is the last slide" : "Next slide";
 }
 
+if (role === "next") HTMLElement.prototype.focus = () => {}; // a tab would take the keyboard with it
 if (role !== "deck") document.querySelectorAll("video, audio").forEach((player) => (player.muted = true));
 if (role === "speaker") {
   panel.hidden = false;

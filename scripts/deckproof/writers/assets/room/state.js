@@ -7,6 +7,7 @@
 const room = JSON.parse(document.getElementById("deckproof-room").textContent);
 // Reveal plays no media in a window whose address says "receiver".
 const role = new URLSearchParams(location.search).get("receiver") ?? "deck"; // or "speaker", or "next"
+const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
 document.documentElement.dataset.role = role;
 
 const state = {

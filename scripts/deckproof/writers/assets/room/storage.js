@@ -1,4 +1,4 @@
-// The ink and the clock outlast a reload, in the browser's storage.
+// The ink, the clock and the place outlast a reload, in the browser's storage.
 const STORED = "deckproof\n";
 const storedName = (key) => `${STORED}${location.pathname}\n${key}`;
 let hasWarned = false;
@@ -18,7 +18,7 @@ function store(key, entry) {
 }
 
 state.watch("", (key, entry, source) => {
-  if (role === "next" || !source || ["place", "pointer"].includes(key)) return;
+  if (role === "next" || !source || key === "pointer") return;
   if (key.startsWith("stroke:") && state.get("saved")) state.set("saved", null);
   try {
     try {
@@ -36,7 +36,8 @@ state.watch("", (key, entry, source) => {
 on("ready", () => {
   try {
     for (const name of Object.keys(localStorage).filter((each) => each.startsWith(storedName("")))) {
-      state.take(name.slice(storedName("").length), JSON.parse(localStorage.getItem(name)), null);
+      const [key, entry] = [name.slice(storedName("").length), JSON.parse(localStorage.getItem(name))];
+      if (key !== "place" || (isReload && entry.value.slide === Reveal.getCurrentSlide().id)) state.take(key, entry, null);
     }
   } catch {
     // Storage is switched off. The first change says so.
