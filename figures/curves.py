@@ -61,7 +61,7 @@ def stepping_fits(
     sample_dots(axes, x, y)
     (line,) = axes.plot(X, curves[0], color=FIT, linewidth=3)
     errors = panel(
-        figure, (545, 64, 215, height - 98), title="Squared error", xlabel=name, yscale="log"
+        figure, (545, 64, 215, height - 98), title="Mean over samples", xlabel=name, yscale="log"
     )
     errors.plot(settings, new, color=HELD)
     errors.plot(settings, training, color=FIT, **DASHED)

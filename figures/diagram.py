@@ -73,6 +73,6 @@ def bar(axes: Axes, place: Box, parts: list[tuple[int, str, str, str]]) -> list[
     for rows, title, colour, look in parts:
         width = place.width * rows / sum(part[0] for part in parts)
         part = Box(left, place.top, width - 4, place.height)
-        boxes.append(box(axes, part, title, f"{rows:,} calls", colour, look))
+        boxes.append(box(axes, part, title, f"{rows:,} clients", colour, look))
         left += width
     return boxes

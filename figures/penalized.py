@@ -1,11 +1,12 @@
-"""scikit-learn's estimators, set by the λ of the slides: summed loss + λ × penalty.
+"""Penalized fits, set by the λ of the slides: summed loss + λ × penalty, with a free intercept."""
 
-The intercept is never penalized.
-"""
+import numpy as np
+from scipy.special import expit
+from sklearn.linear_model import Lasso, Ridge
 
-from sklearn.linear_model import LogisticRegression, Ridge
+from figures.arrays import Floats, Ints
 
-TOLERANCE = 1e-9
+TOLERANCE, MOST_STEPS = 1e-10, 200
 
 
 def ridge(strength: float) -> Ridge:
@@ -13,13 +14,35 @@ def ridge(strength: float) -> Ridge:
     return Ridge(alpha=strength, solver="svd")
 
 
-def logistic_l2(strength: float) -> LogisticRegression:
-    """Summed log loss + λ‖θ‖₂². scikit-learn has C × loss + ½‖θ‖₂², so C = 1 / 2λ."""
-    return LogisticRegression(C=1 / (2 * strength), solver="newton-cholesky", tol=TOLERANCE)
+def lasso(strength: float, rows: int) -> Lasso:
+    """Summed squared error + λ‖θ‖₁. scikit-learn halves the mean error, so alpha = λ / 2n."""
+    return Lasso(alpha=strength / (2 * rows), tol=1e-14, max_iter=100_000)
 
 
-def logistic_l1(strength: float) -> LogisticRegression:
-    """Summed log loss + λ‖θ‖₁. scikit-learn has C × loss + ‖θ‖₁, so C = 1 / λ."""
-    return LogisticRegression(
-        C=1 / strength, l1_ratio=1, solver="saga", tol=TOLERANCE, max_iter=100_000, random_state=0
-    )
+def log_odds(theta: Floats, x: Floats) -> Floats:
+    return np.asarray(theta[0] + x @ theta[1:])
+
+
+def logistic(x: Floats, y: Ints, strength: float) -> Floats:
+    """The intercept and weights of least summed log loss + λ‖θ‖₂², by Newton's method.
+
+    scikit-learn's `LogisticRegression` names and scales its penalty differently between releases.
+    """
+    design = np.column_stack([np.ones(len(x)), x])
+    penalty = np.append(0, np.full(x.shape[1], strength))
+
+    def objective(theta: Floats) -> float:
+        return float(np.logaddexp(0, (1 - 2 * y) * (design @ theta)).sum() + penalty @ theta**2)
+
+    theta = np.zeros(design.shape[1])
+    for _ in range(MOST_STEPS):
+        chance = expit(design @ theta)
+        slope = design.T @ (chance - y) + 2 * penalty * theta
+        if abs(slope).max() < TOLERANCE * len(y) / 100:
+            return theta
+        curvature = design.T * (chance * (1 - chance)) @ design + np.diag(2 * penalty)
+        step = np.linalg.solve(curvature, slope)
+        while objective(theta - step) > objective(theta) + TOLERANCE:
+            step /= 2
+        theta = theta - step
+    raise ArithmeticError("logistic regression did not converge")

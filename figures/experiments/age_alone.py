@@ -9,21 +9,22 @@ from deckproof import experiment
 from figures import knn
 from figures.arrays import Floats, Ints
 from figures.experiments.bank import AgeTable
+from figures.settings import NEIGHBOURHOOD_AGE, NEIGHBOURS
 
-CALLS_PER_DOT = 100
+CLIENTS_PER_DOT = 100
 YOUNG, OLD = 22, 61
-FEW_CALLS = 10
-SAMPLE, NEIGHBOURS, NEIGHBOURHOOD_AGE = 120, 20, 27
+FEW_CLIENTS = 10
+SAMPLE = 120
 
 
 @dataclass(frozen=True)
 class AgeRates:
-    calls_per_dot: int
+    clients_per_dot: int
     dots: int
     yes_dots: int
     busiest_age: int
-    busiest_calls: int
-    few_calls: int
+    busiest_clients: int
+    few_clients: int
     ends_say_yes_more: bool
     extremes_are_thin: bool
 
@@ -32,16 +33,17 @@ class AgeRates:
 def age_rates(ages: AgeTable) -> AgeRates:
     young, old = ages.age <= YOUNG, ages.age >= OLD
     rates = [
-        ages.yeses[group].sum() / ages.calls[group].sum() for group in (young, ~(young | old), old)
+        ages.yeses[group].sum() / ages.clients[group].sum()
+        for group in (young, ~(young | old), old)
     ]
-    thin = ages.calls < FEW_CALLS
+    thin = ages.clients < FEW_CLIENTS
     return AgeRates(
-        calls_per_dot=CALLS_PER_DOT,
-        dots=round(ages.calls.sum() / CALLS_PER_DOT),
-        yes_dots=round(ages.yeses.sum() / CALLS_PER_DOT),
-        busiest_age=ages.age[ages.calls.argmax()],
-        busiest_calls=ages.calls.max(),
-        few_calls=FEW_CALLS,
+        clients_per_dot=CLIENTS_PER_DOT,
+        dots=round(ages.clients.sum() / CLIENTS_PER_DOT),
+        yes_dots=round(ages.yeses.sum() / CLIENTS_PER_DOT),
+        busiest_age=ages.age[ages.clients.argmax()],
+        busiest_clients=ages.clients.max(),
+        few_clients=FEW_CLIENTS,
         ends_say_yes_more=min(rates[0], rates[2]) > 2 * rates[1],
         extremes_are_thin=bool(thin[(ages.rate == 0) | (ages.rate == 1)].all()),
     )
@@ -81,7 +83,7 @@ def neighbourhood(ages: AgeTable, rng: Generator) -> Neighbourhood:
 class Score:
     wrong: float
     squared: float
-    yeses_found: float
+    recall: float
 
 
 @dataclass(frozen=True)
@@ -89,19 +91,17 @@ class Baselines:
     always_no: Score
     overall_rate: Score
     rate_by_age: Score
-    accuracy_of_no: float
-    no_is_mostly_right: bool
     no_is_hard_to_beat: bool
     squared_error_improves: bool
 
 
 def score(ages: AgeTable, estimate: Floats) -> Score:
-    """Of a rule that gives one estimate at each age, over all the calls."""
-    noes, says_yes = ages.calls - ages.yeses, estimate > knn.THRESHOLD
+    """Of a rule that gives one estimate at each age, over all the clients."""
+    noes, says_yes = ages.clients - ages.yeses, estimate > knn.THRESHOLD
     return Score(
-        wrong=np.where(says_yes, noes, ages.yeses).sum() / ages.calls.sum(),
-        squared=(ages.yeses @ (1 - estimate) ** 2 + noes @ estimate**2) / ages.calls.sum(),
-        yeses_found=ages.yeses[says_yes].sum() / ages.yeses.sum(),
+        wrong=np.where(says_yes, noes, ages.yeses).sum() / ages.clients.sum(),
+        squared=(ages.yeses @ (1 - estimate) ** 2 + noes @ estimate**2) / ages.clients.sum(),
+        recall=ages.yeses[says_yes].sum() / ages.yeses.sum(),
     )
 
 
@@ -114,8 +114,6 @@ def baselines(ages: AgeTable) -> Baselines:
         always_no=no,
         overall_rate=overall,
         rate_by_age=by_age,
-        accuracy_of_no=1 - no.wrong,
-        no_is_mostly_right=no.wrong < 0.15,
         no_is_hard_to_beat=min(overall.wrong, by_age.wrong) > 0.97 * no.wrong,
         squared_error_improves=by_age.squared < 0.98 * overall.squared < 0.95 * no.squared,
     )

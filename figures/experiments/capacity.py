@@ -1,6 +1,7 @@
 """What more freedom, and more data, do to one fit."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.polynomial import legendre
@@ -10,12 +11,14 @@ from sklearn.linear_model import LinearRegression
 from deckproof import experiment
 from figures import polynomials as poly
 from figures.arrays import Floats, Ints
-from figures.penalized import logistic_l2
+from figures.coins import flips
+from figures.penalized import log_odds, logistic
+from figures.polynomials import SIZE
+from figures.settings import NOISE_SD
 
 UNITS = [3, 8, 30]
-SIZE = 30
 DEGREES = [1, 2, 3, 4, 6, 8, 10, 12, 14, 16, 18, 20]
-STIFF, RIGHT, LOOSE = 1, 2, 20
+LOW, MIDDLE, HIGH = 1, 2, 20
 SIDE, LIGHT_PENALTY = 13, 1e-3
 SIZES, KEY_SIZES = [SIZE, 40, 60, 100, 200, 400, 1000], [SIZE, 100, 1000]
 REFITS, FITS_SHOWN = 500, 10
@@ -66,45 +69,46 @@ class PolyFits:
     x: Floats
     y: Floats
     frames: list[Fit]
-    stiff: Fit
-    right: Fit
-    loose: Fit
+    low: Fit
+    middle: Fit
+    high: Fit
     training_error_falls: bool
     middle_wins: bool
 
 
 @experiment
 def poly_fits(rng: Generator) -> PolyFits:
+    """The curves are of one sample. The errors are means over all samples."""
     x = poly.grid(SIZE)
     y = poly.noisy(poly.truth(x), 1, rng)[0]
     fits = {}
     for degree in DEGREES:
-        coefficients = poly.fit(x, y, degree)
-        training = float(np.mean((poly.curves(coefficients, x) - y) ** 2))
-        new = poly.error_on_new_cases(poly.curves(coefficients, poly.NEW_INPUTS))
-        fits[degree] = Fit(degree, degree in (STIFF, RIGHT, LOOSE), coefficients, training, new)
-    stiff, right, loose = fits[STIFF], fits[RIGHT], fits[LOOSE]
+        mean = poly.expected(partial(poly.least_squares, degree))
+        is_key = degree in (LOW, MIDDLE, HIGH)
+        fits[degree] = Fit(
+            degree, is_key, poly.fit(x, y, degree), mean.training_error, mean.new_error
+        )
+    low, middle, high = fits[LOW], fits[MIDDLE], fits[HIGH]
     return PolyFits(
         size=SIZE,
-        noise_variance=poly.NOISE_SD**2,
+        noise_variance=NOISE_SD**2,
         x=x,
         y=y,
         frames=list(fits.values()),
-        stiff=stiff,
-        right=right,
-        loose=loose,
+        low=low,
+        middle=middle,
+        high=high,
         training_error_falls=bool(
             np.all(np.diff([f.training_error for f in fits.values()]) < 1e-12)
         ),
-        middle_wins=1.2 * right.new_error < min(stiff.new_error, loose.new_error),
+        middle_wins=1.2 * middle.new_error < min(low.new_error, high.new_error),
     )
 
 
 @dataclass(frozen=True)
 class Boundary:
     degree: int
-    intercept: float
-    weights: Floats
+    theta: Floats
     training_error: float
     new_error: float
 
@@ -112,12 +116,11 @@ class Boundary:
 @dataclass(frozen=True)
 class Boundaries:
     size: int
-    penalty: float
     points: Floats
     outcome: Ints
     fits: list[Boundary]
     middle_wins: bool
-    loosest_fits_sample_best: bool
+    highest_fits_sample_best: bool
 
 
 def square(side: int) -> Floats:
@@ -141,22 +144,21 @@ def boundaries(rng: Generator) -> Boundaries:
         return np.asarray(1 / (1 + np.exp(-4 * (points[:, 1] - true_boundary(points[:, 0])))))
 
     points, everywhere = square(SIDE), square(80)
-    outcome, fits = rng.binomial(1, chance(points)), []
-    for degree in (STIFF, RIGHT, LOOSE):
+    outcome, fits = flips(chance(points), rng), []
+    for degree in (LOW, MIDDLE, HIGH):
         features = surface_features(points, degree)
-        model = logistic_l2(LIGHT_PENALTY).fit(features, outcome)
-        new = abs(model.predict(surface_features(everywhere, degree)) - chance(everywhere)).mean()
-        training = np.mean(model.predict(features) != outcome)
-        fits.append(Boundary(degree, model.intercept_[0], model.coef_[0], training, new))
-    stiff, right, loose = fits
+        theta = logistic(features, outcome, LIGHT_PENALTY)
+        says_yes = log_odds(theta, surface_features(everywhere, degree)) > 0
+        training = np.mean((log_odds(theta, features) > 0) != outcome)
+        fits.append(Boundary(degree, theta, training, abs(says_yes - chance(everywhere)).mean()))
+    low, middle, high = fits
     return Boundaries(
         size=len(points),
-        penalty=LIGHT_PENALTY,
         points=points,
         outcome=outcome,
         fits=fits,
-        middle_wins=right.new_error + 0.02 < min(stiff.new_error, loose.new_error),
-        loosest_fits_sample_best=loose.training_error + 0.02 < right.training_error,
+        middle_wins=middle.new_error + 0.02 < min(low.new_error, high.new_error),
+        highest_fits_sample_best=high.training_error + 0.02 < middle.training_error,
     )
 
 
@@ -183,11 +185,11 @@ def more_data(rng: Generator) -> MoreData:
     frames = []
     for size in SIZES:
         samples = poly.noisy(poly.truth(poly.grid(size)), REFITS, rng)
-        fits = poly.fit(poly.grid(size), samples, LOOSE)
+        fits = poly.fit(poly.grid(size), samples, HIGH)
         error = poly.error_on_new_cases(poly.curves(fits, poly.NEW_INPUTS))
         frames.append(Sample(size, size in KEY_SIZES, samples[0], fits[:FITS_SHOWN], error))
-    errors, noise = [frame.new_error for frame in frames], poly.NOISE_SD**2
+    errors, noise = [frame.new_error for frame in frames], NOISE_SD**2
     falls = bool(np.all(np.diff(errors) < 0))
     return MoreData(
-        LOOSE, REFITS, noise, frames, error_nears_noise=falls and errors[-1] < 1.05 * noise
+        HIGH, REFITS, noise, frames, error_nears_noise=falls and errors[-1] < 1.05 * noise
     )

@@ -1,4 +1,4 @@
-"""Treat the recorded calls as the whole population. Then η is known, and so is each error term."""
+"""Treat the recorded clients as the whole population. Then η is known, and so is each term."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ from figures.terms import pointwise_terms
 SIZE = 1647
 KS = [1, 2, 5, 10, 25, 50, 75, 100, 150, 250, 500, 1000, SIZE]
 REFITS = 400
-NEW_CALLS = 20_000  # drawn afresh to score each refit
+NEW_CLIENTS = 20_000  # drawn afresh to score each refit
 SMALL_K, MIDDLE_K, LARGE_K = 10, 100, 500
 FITS_SHOWN = 8
 OLD = 62
@@ -85,9 +85,11 @@ def decomposition(ages: AgeTable, rng: Generator) -> Decomposition:
     noise = float(ages.share @ (ages.rate * (1 - ages.rate)))
     total = squared_bias + variance + noise
 
-    calls = rng.multinomial(NEW_CALLS, ages.share, size=(REFITS, 1))
-    yeses = rng.binomial(calls, ages.rate)
-    errors = (yeses * (1 - fits) ** 2 + (calls - yeses) * fits**2).sum(axis=2) / NEW_CALLS
+    new = rng.integers(len(age), size=(REFITS, NEW_CLIENTS))
+    place = np.searchsorted(ages.age, age)
+    clients = np.array([[np.bincount(place[n], minlength=len(ages.age))] for n in new])
+    yeses = np.array([[np.bincount(place[n], outcome[n], len(ages.age))] for n in new])
+    errors = (yeses * (1 - fits) ** 2 + (clients - yeses) * fits**2).sum(axis=2) / NEW_CLIENTS
     measured, se = errors.mean(axis=0), errors.std(axis=0, ddof=1) / np.sqrt(REFITS)
 
     def at(k: int) -> AtOneK:

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from deckproof import experiment
 from figures.arrays import Floats, Ints
 
-TARGET = np.array([3.2, 2.4])
+TARGET = np.array([1.6, 1.2])
 DARTS, BOARD_SIZES, KEY_SIZES = 30, [5, 10, 20, 50, 100, 500], [5, 50, 500]
 PRIOR_DRAWS, FIRST_DRAW_SHARE = 5, 0.6
 SIZES, REPEATS = [3, 9, 31, 101, 301], 4000
@@ -39,6 +39,7 @@ class Dartboard:
     first_draw_share: float
     frames: list[Boards]
     only_means_close_in: bool
+    shrinking_helps_only_the_first_draw: bool
 
 
 @experiment
@@ -65,7 +66,12 @@ def dartboard(rng: Generator) -> Dartboard:
     last = frames[-1]
     means, firsts = (last.mean, last.shrunk_mean), (last.first, last.shrunk_first)
     closes_in = 20 * max(b.squared_error for b in means) < min(b.squared_error for b in firsts)
-    return Dartboard(DARTS, TARGET, PRIOR_DRAWS, FIRST_DRAW_SHARE, frames, closes_in)
+    helps = all(
+        each.shrunk_first.squared_error < 0.9 * each.first.squared_error
+        and each.shrunk_mean.squared_error > each.mean.squared_error
+        for each in frames
+    )
+    return Dartboard(DARTS, TARGET, PRIOR_DRAWS, FIRST_DRAW_SHARE, frames, closes_in, helps)
 
 
 @dataclass(frozen=True)

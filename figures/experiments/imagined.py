@@ -8,9 +8,10 @@ from numpy.random import Generator
 from deckproof import experiment
 from figures import knn
 from figures.arrays import Floats, Ints
+from figures.coins import flips
 
 SKETCH_RATE = 0.15
-SIZE, HELD_OUT = 300, 10_000
+SIZE, HELD_OUT, SAMPLES = 300, 1000, 100
 KS = [1, 3, 5, 9, 15, 25, 51, 101, 201, SIZE]
 KEY_KS = [1, 25, SIZE]
 REFITS, REFIT_K, REFIT_INPUT = 40, 120, 0.5
@@ -25,7 +26,7 @@ def chance(points: Floats) -> Floats:
 
 def clients(count: int, rng: Generator) -> tuple[Floats, Ints]:
     points = rng.random((count, 2))
-    return points, rng.binomial(1, chance(points))
+    return points, flips(chance(points), rng)
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Draws:
 
 @experiment
 def draws(rng: Generator) -> Draws:
-    points, outcome = rng.random((160, 2)), rng.binomial(1, SKETCH_RATE, 160)
+    points, outcome = rng.random((160, 2)), flips(np.full(160, SKETCH_RATE), rng)
     return Draws(
         points, outcome, rng.integers(len(points), size=24), rng.integers(len(points), size=8)
     )
@@ -55,7 +56,7 @@ class Frame:
 @dataclass(frozen=True)
 class Flexibility:
     size: int
-    held_out: int
+    samples: int
     points: Floats
     outcome: Ints
     frames: list[Frame]
@@ -65,20 +66,24 @@ class Flexibility:
 
 @experiment
 def flexibility(rng: Generator) -> Flexibility:
-    points, outcome = clients(SIZE, rng)
-    training, held_out = (
-        knn.mistakes(knn.estimates(points, outcome, x, KS), y).mean(axis=0)
-        for x, y in [(points, outcome), clients(HELD_OUT, rng)]
-    )
-    stiff, middle, loose = (held_out[KS.index(k)] for k in reversed(KEY_KS))
+    """The map is of one sample. The errors are means over many."""
+    samples = [clients(SIZE, rng) for _ in range(SAMPLES)]
+
+    def errors(sample: tuple[Floats, Ints], scored: tuple[Floats, Ints]) -> Floats:
+        return np.asarray(knn.mistakes(knn.estimates(*sample, scored[0], KS), scored[1]).mean(0))
+
+    training = np.mean([errors(sample, sample) for sample in samples], axis=0)
+    held_out = np.mean([errors(sample, clients(HELD_OUT, rng)) for sample in samples], axis=0)
+    points, outcome = samples[0]
+    least, middle, most = (held_out[KS.index(k)] for k in KEY_KS)
     return Flexibility(
         size=SIZE,
-        held_out=HELD_OUT,
+        samples=SAMPLES,
         points=points,
         outcome=outcome,
         frames=[Frame(k, k in KEY_KS, training[i], held_out[i]) for i, k in enumerate(KS)],
         middle_k=KEY_KS[1],
-        middle_wins=middle < min(stiff, loose) - 0.01,
+        middle_wins=middle < min(least, most) - 0.01,
     )
 
 
@@ -104,7 +109,7 @@ def imagined_refits(rng: Generator) -> ImaginedRefits:
 
     inputs, samples = np.linspace(0, 1, 61), rng.random((REFITS, SIZE))
     fits = np.array(
-        [knn.estimates(x, rng.binomial(1, hill(x)), inputs, [REFIT_K])[:, 0] for x in samples]
+        [knn.estimates(x, flips(hill(x), rng), inputs, [REFIT_K])[:, 0] for x in samples]
     )
     at = int(abs(inputs - REFIT_INPUT).argmin())
     true_value, mean = hill(inputs)[at], fits[:, at].mean()

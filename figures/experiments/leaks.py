@@ -6,16 +6,15 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 from sklearn.feature_selection import SelectKBest
-from sklearn.metrics import roc_auc_score, roc_curve
 from sklearn.neighbors import KNeighborsClassifier
 
 from deckproof import experiment
 from figures.arrays import Floats
+from figures.experiments.calendar import Ranking, Roc
 from figures.experiments.split import Split
 from figures.features import knn_estimates, knn_mistakes, outcomes
 
 CASES, NOISE_INPUTS, KEPT, REPEATS = 80, 2000, 25, 40
-DURATION_K = 100
 TIME_K, EARLIER_SHARE, PERIODS = 25, 0.8, 20
 
 
@@ -61,32 +60,11 @@ def noise_selection(rng: Generator) -> NoiseSelection:
     )
 
 
-@dataclass(frozen=True)
-class Roc:
-    false_alarms: Floats
-    found: Floats
-    auc: float
-
-
-@dataclass(frozen=True)
-class DurationLeak:
-    k: int
-    honest: Roc
-    leaky: Roc
-    leak_looks_better: bool
-
-
 @experiment
-def duration_leak(bank: pd.DataFrame, split: Split) -> DurationLeak:
+def duration_leak(bank: pd.DataFrame, split: Split, ranking: Ranking) -> Roc:
     fitting, held_out = split.training_and_validation(bank)
-
-    def roc(with_duration: bool) -> Roc:
-        estimate = knn_estimates(fitting, held_out, [DURATION_K], with_duration)[:, 0]
-        false_alarms, found, _ = roc_curve(outcomes(held_out), estimate)
-        return Roc(false_alarms, found, roc_auc_score(outcomes(held_out), estimate))
-
-    honest, leaky = roc(with_duration=False), roc(with_duration=True)
-    return DurationLeak(DURATION_K, honest, leaky, leak_looks_better=leaky.auc > honest.auc + 0.08)
+    estimate = knn_estimates(fitting, held_out, [ranking.k], with_duration=True)
+    return Roc.of(outcomes(held_out), estimate[:, 0])
 
 
 @dataclass(frozen=True)
@@ -103,7 +81,7 @@ class TimeSplit:
     rate_by_period: Floats
     at_random: Trial
     by_time: Trial
-    later_calls_differ: bool
+    later_clients_differ: bool
     later_error_is_far_higher: bool
 
 
@@ -129,6 +107,6 @@ def time_split(bank: pd.DataFrame, split: Split) -> TimeSplit:
         rate_by_period=np.array([period.mean() for period in periods]),
         at_random=at_random,
         by_time=by_time,
-        later_calls_differ=by_time.scored_rate > 3 * by_time.fitted_rate,
+        later_clients_differ=by_time.scored_rate > 3 * by_time.fitted_rate,
         later_error_is_far_higher=by_time.error > 2 * at_random.error,
     )

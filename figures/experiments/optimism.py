@@ -38,8 +38,12 @@ def optimism(validation_curve: ValidationCurve, rng: Generator) -> Optimism:
     """The validation rows play the population; small sets are drawn from it with replacement."""
     curve = validation_curve
     wrong = (curve.patterns[:, None] >> np.arange(curve.candidates) & 1).astype(float)
-    share = curve.pattern_counts / curve.pattern_counts.sum()
-    scores = np.array([rng.multinomial(size, share, REPEATS) @ wrong / size for size in SIZES])
+    pattern_of = np.repeat(np.arange(len(wrong)), curve.pattern_counts)
+
+    def drawn(size: int) -> Ints:
+        return np.bincount(rng.choice(pattern_of, size), minlength=len(wrong))
+
+    scores = np.array([[drawn(size) for _ in range(REPEATS)] @ wrong / size for size in SIZES])
     # Each repeat enters a fresh random few of the values of k, and a tie goes to the first entered.
     entered = rng.permuted(np.broadcast_to(np.arange(curve.candidates), scores.shape), axis=2)
     entered_scores = np.take_along_axis(scores, entered, axis=2)

@@ -1,6 +1,7 @@
 """Repeat a whole regression on fresh noise, to see its bias and its variance apart."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
@@ -8,11 +9,13 @@ from numpy.random import Generator
 from deckproof import experiment
 from figures import polynomials as poly
 from figures.arrays import Floats, Ints
+from figures.polynomials import SIZE
+from figures.settings import NOISE_SD
 from figures.terms import pointwise_terms
 
 LINE_SIZE, LINE_DEGREE, SLICE_INPUT = 10, 1, -0.85
 COUNTS, KEY_COUNTS = [1, 2, 3, 5, 10, 20, 50, 100], [1, 10, 100]
-SIZE, DEGREES, REFITS = 30, range(1, 21), 2000
+DEGREES, REFITS = range(1, 21), 2000
 MIXED_SIZE, MIXED_DEGREE, MIXED_SHOWN = 28, 14, 12
 
 
@@ -66,8 +69,8 @@ def refits(rng: Generator) -> Refits:
         x=x,
         at=SLICE_INPUT,
         true_value=true_value[0],
-        noise_sd=poly.NOISE_SD,
-        noise_variance=poly.NOISE_SD**2,
+        noise_sd=NOISE_SD,
+        noise_variance=NOISE_SD**2,
         coefficients=coefficients,
         values=values[:, 0],
         frames=frames,
@@ -93,24 +96,22 @@ class DegreeCurve:
 
 @experiment
 def degree_curve(rng: Generator) -> DegreeCurve:
-    """All at the grid's own inputs. The measured error uses other fits, and new outcomes."""
-    x = poly.grid(SIZE)
-    clean, rows = poly.truth(x), []
+    """The terms are exact. The measured error is that of real refits, on new outcomes."""
+    x, rows = poly.grid(SIZE), []
     for degree in DEGREES:
-        fits, mean = refit(x, clean, degree, x, REFITS, rng)
-        bias, variance = pointwise_terms(fits, mean, clean)
-        others, _ = refit(x, clean, degree, x, REFITS, rng)
-        errors = np.mean((poly.noisy(clean, REFITS, rng) - others) ** 2, axis=1)
-        spread = errors.var(ddof=1) + np.mean((fits - mean) ** 2, axis=1).var(ddof=1)
-        rows.append([bias.mean(), variance.mean(), errors.mean(), np.sqrt(spread / REFITS)])
+        exact = poly.expected(partial(poly.least_squares, degree))
+        fits, _ = refit(x, poly.truth(x), degree, poly.NEW_INPUTS, REFITS, rng)
+        errors = np.mean((poly.noisy(poly.truth(poly.NEW_INPUTS), REFITS, rng) - fits) ** 2, axis=1)
+        se = errors.std(ddof=1) / np.sqrt(REFITS)
+        rows.append([exact.squared_bias, exact.variance, errors.mean(), se])
     squared_bias, variance, measured, se = np.array(rows).T
-    total = squared_bias + variance + poly.NOISE_SD**2
+    total = squared_bias + variance + NOISE_SD**2
     best = int(total.argmin())
     return DegreeCurve(
         size=SIZE,
         refits=REFITS,
         degrees=np.array(DEGREES),
-        noise=poly.NOISE_SD**2,
+        noise=NOISE_SD**2,
         squared_bias=squared_bias,
         variance=variance,
         total=total,
@@ -118,7 +119,7 @@ def degree_curve(rng: Generator) -> DegreeCurve:
         measured_se=se,
         best_degree=DEGREES[best],
         terms_trade=squared_bias[0] > 10 * variance[0]
-        and variance[-1] > 3 * variance[best] > 3 * squared_bias[best],
+        and variance[-1] > 10 * max(squared_bias[-1], variance[best]),
         terms_add_up=bool(np.all(abs(total - measured) < 4.5 * se)),
     )
 
@@ -161,7 +162,7 @@ def both_at_once(rng: Generator) -> BothAtOnce:
         fits=fits[:MIXED_SHOWN],
         calm=calm,
         busy=busy,
-        noise=poly.NOISE_SD**2,
-        does_both=calm.variance > max(2 * calm.squared_bias, poly.NOISE_SD**2 / 2)
-        and busy.squared_bias > max(2 * busy.variance, poly.NOISE_SD**2),
+        noise=NOISE_SD**2,
+        does_both=calm.variance > max(2 * calm.squared_bias, NOISE_SD**2 / 2)
+        and busy.squared_bias > max(2 * busy.variance, NOISE_SD**2),
     )

@@ -103,8 +103,8 @@ def holdouts(bank: pd.DataFrame, rng: Generator) -> Holdouts:
             np.mean((y[b] - LinearRegression().fit(x[a], y[a]).predict(x[b])) ** 2)
             for a, b in KFold(FOLDS).split(x)
         ]
-        on_all_calls = np.mean((all_y - LinearRegression().fit(x, y).predict(all_x)) ** 2)
-        rows.append([folds[0], np.mean(folds), leave_one_out_error(x, y), on_all_calls])
+        on_all_clients = np.mean((all_y - LinearRegression().fit(x, y).predict(all_x)) ** 2)
+        rows.append([folds[0], np.mean(folds), leave_one_out_error(x, y), on_all_clients])
     *estimates, true_errors = np.array(rows).T
     holdout, k_fold, leave_one_out = (Method(e, e.std(ddof=1)) for e in estimates)
     return Holdouts(
@@ -124,7 +124,7 @@ def holdouts(bank: pd.DataFrame, rng: Generator) -> Holdouts:
 @dataclass(frozen=True)
 class Bootstrap:
     from_age: int
-    calls: int
+    clients: int
     rate: float
     resamples: int
     confidence: float
@@ -148,7 +148,7 @@ def bootstrap(ages: AgeTable, rng: Generator) -> Bootstrap:
     rates, counts = np.unique(resampled, return_counts=True)
     return Bootstrap(
         from_age=OLDEST_FROM,
-        calls=len(group),
+        clients=len(group),
         rate=rate,
         resamples=RESAMPLES,
         confidence=CONFIDENCE,

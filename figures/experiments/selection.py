@@ -12,6 +12,7 @@ from figures.experiments.split import Split
 from figures.features import knn_mistakes, outcomes
 
 KS = [1, 3, 5, 7, 9, 11, 15, 19, 25, 31, 41, 51, 65, 81, 101, 131, 165, 201, 251, 321, 401, 501]
+BEYOND = [701, 1001, 1401, 2000]  # no candidates: they show where the curve goes
 SHORT_LIST = [1, 5, 25]
 FLOOR_FROM = 19
 FOLDS = 5
@@ -47,7 +48,7 @@ class ValidationCurve:
     ranking_flips: bool
     smallest_k_loses_to_no: bool
     floor_is_flat: bool
-    curves_meet: bool
+    largest_k_always_says_no: bool
 
 
 @experiment
@@ -55,17 +56,20 @@ def validation_curve(bank: pd.DataFrame, split: Split) -> ValidationCurve:
     fitting, held_out = split.training_and_validation(bank)
     # Training error is taken on as many rows as validation has; they are in random order.
     scored = pd.concat([fitting.iloc[: len(held_out)], held_out])
-    on_training, on_validation = np.split(knn_mistakes(fitting, scored, KS), 2)
+    on_training, on_validation = np.split(knn_mistakes(fitting, scored, KS + BEYOND), 2)
     training, validation = on_training.mean(axis=0), on_validation.mean(axis=0)
-    everyone = [Candidate(*values) for values in zip(KS, training, validation, strict=True)]
+    everyone = [
+        Candidate(*values) for values in zip(KS + BEYOND, training, validation, strict=True)
+    ]
     short_list = [candidate for candidate in everyone if candidate.k in SHORT_LIST]
     best, first, last = everyone[validation.argmin()], short_list[0], short_list[-1]
     always_no = outcomes(held_out).mean()
-    floor_range = np.ptp(validation[KS.index(FLOOR_FROM) :])
-    patterns, counts = np.unique(on_validation @ 2 ** np.arange(len(KS)), return_counts=True)
+    floor_range = np.ptp(validation[KS.index(FLOOR_FROM) : len(KS)])
+    bits = on_validation[:, : len(KS)] @ 2 ** np.arange(len(KS))
+    patterns, counts = np.unique(bits, return_counts=True)
     return ValidationCurve(
         candidates=len(KS),
-        ks=np.array(KS),
+        ks=np.array(KS + BEYOND),
         scored=len(held_out),
         training=training,
         validation=validation,
@@ -86,7 +90,8 @@ def validation_curve(bank: pd.DataFrame, split: Split) -> ValidationCurve:
         smallest_k_loses_to_no=first.validation > always_no + 0.01,
         floor_is_flat=floor_range < (first.validation - best.validation) / 5
         and best.validation + floor_range < always_no,
-        curves_meet=abs(validation - training)[-1] < (first.validation - first.training) / 8,
+        largest_k_always_says_no=abs(validation[-1] - always_no) < 0.0005
+        and validation[-1] > best.validation + 0.005,
     )
 
 
@@ -140,7 +145,7 @@ class FinalTest:
     model: Interval
     always_no: Interval
     gain: Interval
-    yeses_found: float
+    recall: float
     beats_baseline_narrowly: bool
     misses_most_yeses: bool
 
@@ -163,7 +168,7 @@ def final_test(bank: pd.DataFrame, split: Split, cross_validation: CrossValidati
         model=interval(wrong),
         always_no=interval(yes),
         gain=gain,
-        yeses_found=found,
+        recall=found,
         beats_baseline_narrowly=gain.low > 0.001 and gain.high < 0.03,
         misses_most_yeses=found < 0.4,
     )

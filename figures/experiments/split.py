@@ -1,4 +1,4 @@
-"""The one split of the calls into training, validation and test rows."""
+"""The one split of the clients into training, validation and test rows."""
 
 from dataclasses import dataclass
 
@@ -37,7 +37,7 @@ class Split:
 
 @experiment
 def split(bank_summary: Summary, rng: Generator) -> Split:
-    calls, held_out = bank_summary.calls, round(bank_summary.calls * HELD_OUT_SHARE)
+    clients, held_out = bank_summary.clients, round(bank_summary.clients * HELD_OUT_SHARE)
     return Split(
-        int(rng.integers(2**32)), calls - 2 * held_out, held_out, calls - held_out, held_out
+        int(rng.integers(2**32)), clients - 2 * held_out, held_out, clients - held_out, held_out
     )

@@ -1,4 +1,4 @@
-"""Split the calls into disjoint training sets, and watch one estimate move from set to set."""
+"""Split the clients into disjoint training sets, and watch one estimate move from set to set."""
 
 from dataclasses import dataclass
 
@@ -9,11 +9,7 @@ from deckproof import experiment
 from figures import knn
 from figures.arrays import Floats
 from figures.experiments.bank import AgeTable
-
-QUERY_AGE = 40
-RARE_AGE = 65
-SETS = 25
-KS = [5, 50, 500]
+from figures.settings import QUERY_AGE, RARE_AGE, SET_KS, SETS
 
 
 @dataclass(frozen=True)
@@ -29,7 +25,7 @@ class Row:
 @dataclass(frozen=True)
 class AtOneAge:
     age: int
-    calls: int
+    clients: int
     yeses: int
     rate: float
     rows: list[Row]
@@ -43,19 +39,18 @@ class Subsets:
     query: AtOneAge
     rare: AtOneAge
     spread_shrinks: bool
-    top_gap_is_luck: bool
     proxy_fails: bool
 
 
 def averaged_over_ties(ages: AgeTable, age: int, k: int) -> float:
-    """KNN on all the calls, averaged over every order of the ties.
+    """KNN on all the clients, averaged over every order of the ties.
 
-    The calls at the last distance reached fill the remaining places at their own yes-rate.
+    The clients at the last distance reached fill the remaining places at their own yes-rate.
     """
     distance = abs(ages.age - age)
-    calls, yeses = (np.bincount(distance, weights) for weights in (ages.calls, ages.yeses))
-    taken = np.diff(np.minimum(calls.cumsum(), k), prepend=0)
-    return float(taken @ (yeses / np.maximum(calls, 1)) / k)
+    clients, yeses = (np.bincount(distance, weights) for weights in (ages.clients, ages.yeses))
+    taken = np.diff(np.minimum(clients.cumsum(), k), prepend=0)
+    return float(taken @ (yeses / np.maximum(clients, 1)) / k)
 
 
 @experiment
@@ -64,7 +59,7 @@ def subsets(ages: AgeTable, rng: Generator) -> Subsets:
     sets = np.array_split(rng.permutation(len(age)), SETS)
 
     def at(query_age: int) -> AtOneAge:
-        fits = np.array([knn.estimates(age[s], outcome[s], [query_age], KS)[0] for s in sets])
+        fits = np.array([knn.estimates(age[s], outcome[s], [query_age], SET_KS)[0] for s in sets])
         rows = [
             Row(
                 k,
@@ -74,13 +69,12 @@ def subsets(ages: AgeTable, rng: Generator) -> Subsets:
                 fit.std(ddof=1) / np.sqrt(SETS),
                 averaged_over_ties(ages, query_age, SETS * k),
             )
-            for k, fit in zip(KS, fits.T, strict=True)
+            for k, fit in zip(SET_KS, fits.T, strict=True)
         ]
         (here,) = np.flatnonzero(ages.age == query_age)
-        return AtOneAge(query_age, ages.calls[here], ages.yeses[here], ages.rate[here], rows)
+        return AtOneAge(query_age, ages.clients[here], ages.yeses[here], ages.rate[here], rows)
 
     query, rare = at(QUERY_AGE), at(RARE_AGE)
-    top = query.rows[0]
     sds = np.array([row.sd for row in query.rows])
     return Subsets(
         count=SETS,
@@ -89,7 +83,6 @@ def subsets(ages: AgeTable, rng: Generator) -> Subsets:
         query=query,
         rare=rare,
         spread_shrinks=bool(np.all(sds[1:] < sds[:-1] / 1.2)),
-        top_gap_is_luck=abs(top.mean - top.ring) < 4 * top.standard_error,
         proxy_fails=all(
             abs(row.mean - row.ring) < 0.04 and max(row.mean, row.ring) < rare.rate - 0.15
             for row in rare.rows[1:]

@@ -17,6 +17,7 @@ from figures.experiments.capacity import (
     surface_features,
     true_boundary,
 )
+from figures.penalized import log_odds
 from figures.style import (
     FIT,
     INK,
@@ -76,9 +77,7 @@ def boundary_panels(boundaries: Boundaries) -> Figure:
             xlim=(-1.05, 1.05),
             ylim=(-1.05, 1.05),
         )
-        score = (surface_features(pixels, fit.degree) @ fit.weights + fit.intercept).reshape(
-            side, side
-        )
+        score = log_odds(fit.theta, surface_features(pixels, fit.degree)).reshape(side, side)
         axes.contourf(
             poly.grid(side), poly.grid(side), score, [0, np.inf], colors=[tint(FIT, 0.35)]
         )

@@ -1,4 +1,4 @@
-"""The calls themselves: how rare a yes is, what is known when, and what age says."""
+"""The clients themselves: how rare a yes is, what is known when, and what age says."""
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -30,7 +30,7 @@ from figures.style import (
 
 
 @plot
-def call_dots(age_rates: AgeRates) -> Figure:
+def client_dots(age_rates: AgeRates) -> Figure:
     figure, axes = board(BESIDE, 450)
     column, row = np.divmod(np.arange(age_rates.dots), 15)
     points = np.column_stack([12 + 26.8 * column, 62 + 26.8 * row])
@@ -39,7 +39,7 @@ def call_dots(age_rates: AgeRates) -> Figure:
     yes_and_no(axes, points[~yes], np.zeros((~yes).sum(), dtype=int), GREY, 14)
     label(axes, 2, 24, "said yes", FIT, dx=1, fontsize=18, fontweight=600)
     label(axes, 120, 24, "said no", QUIET, dx=1, fontsize=18, fontweight=600)
-    label(axes, BESIDE - 8, 24, f"one dot is {age_rates.calls_per_dot} calls", QUIET, dx=-1)
+    label(axes, BESIDE - 8, 24, f"one dot is {age_rates.clients_per_dot} clients", QUIET, dx=-1)
     return figure
 
 
@@ -76,18 +76,18 @@ def rate_by_age(ages: AgeTable, age_rates: AgeRates) -> Figure:
         xticklabels=[],
         ylabel="Share who said yes",
     )
-    thin = ages.calls < age_rates.few_calls
-    area = 24 + ages.calls / 11
+    thin = ages.clients < age_rates.few_clients
+    area = 24 + ages.clients / 11
     top.scatter(ages.age[~thin], ages.rate[~thin], area[~thin], FIT, alpha=0.7, linewidths=0)
     top.plot(ages.age[thin], ages.rate[thin], "x", color=QUIET, markersize=7, markeredgewidth=1.8)
     percent(top.yaxis, [0, 0.5, 1])
-    label(top, 42, 0.16, "larger dot, more calls", FIT, dy=14)
-    label(top, 86, 1, f"a cross: under {age_rates.few_calls} calls", QUIET, dx=-14)
+    label(top, 42, 0.16, "larger dot, more clients", FIT, dy=14)
+    label(top, 86, 1, f"a cross: under {age_rates.few_clients} clients", QUIET, dx=-14)
     bottom = panel(
-        figure, (86, 64, 660, 96), xlim=(14, 101), xlabel="Age of the client", ylabel="Calls"
+        figure, (86, 64, 660, 96), xlim=(14, 101), xlabel="Age of the client", ylabel="Clients"
     )
     bottom.stairs(
-        ages.calls, np.append(ages.age, ages.age[-1] + 1) - 0.5, fill=True, color=tint(FIT, 0.45)
+        ages.clients, np.append(ages.age, ages.age[-1] + 1) - 0.5, fill=True, color=tint(FIT, 0.45)
     )
     bottom.set_yticks([0, 2000], ["0", "2,000"])
     figure.align_ylabels()
@@ -128,6 +128,6 @@ def one_neighbourhood(neighbourhood: Neighbourhood) -> Figure:
         fontweight=600,
         fontsize=18,
     )
-    key = f"A training set of {neighbourhood.size} calls. Filled: said yes. Hollow: said no."
+    key = f"A training set of {neighbourhood.size} clients. Filled: said yes. Hollow: said no."
     label(axes, axes.get_xlim()[1], height, key, QUIET, dx=-1, dy=8)
     return figure

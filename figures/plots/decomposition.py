@@ -1,4 +1,4 @@
-"""The error terms of KNN on age, with the recorded calls as the whole population."""
+"""The error terms of KNN on age, with the recorded clients as the whole population."""
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -25,7 +25,7 @@ from figures.style import (
     tint,
 )
 
-LAST_AGE = 85  # beyond it a handful of calls give rates that would set the scale
+LAST_AGE = 85  # beyond it a handful of clients give rates that would set the scale
 
 
 @plot
@@ -45,7 +45,7 @@ def weighted_bias(ages: AgeTable, decomposition: Decomposition) -> Figure:
     weights.stairs(ages.share[shown], edges, fill=True, color=tint(QUIET, 0.7))
     percent(weights.yaxis, [0, 0.02, 0.04])
     label(
-        weights, LAST_AGE + 2, 0.042, "taking the recorded calls\nas the population", QUIET, dx=-1
+        weights, LAST_AGE + 2, 0.042, "taking the recorded clients\nas the population", QUIET, dx=-1
     )
     return figure
 
@@ -91,7 +91,7 @@ def terms_against_k(decomposition: Decomposition) -> Figure:
     )
     total.axhline(result.noise, **TRUTH_LINE)
     label(total, ks[near][0], 0.105, "line: the three terms added", dx=64)
-    label(total, ks[near][0], 0.1037, "circles: error on new calls", HELD, dx=64)
+    label(total, ks[near][0], 0.1037, "circles: error on new clients", HELD, dx=64)
     label(total, ks[-1], result.noise, "noise", TARGET, dx=-1, dy=6)
     plain_ticks(total.xaxis, [10, 100, 1000])
     total.set_yticks([0.096, 0.1, 0.104])
@@ -114,6 +114,6 @@ def small_and_large_k(ages: AgeTable, decomposition: Decomposition) -> Figure:
         axes.plot(ages.age[shown], result.fits[:, shown].T, color=FIT, alpha=0.45, linewidth=1.2)
         axes.plot(ages.age[shown], ages.rate[shown], **TRUTH_LINE)
         percent(axes.yaxis, [0, 0.5, 1])
-    label(axes, 58, 0.5, "the truth, if these calls\nare the population", TARGET, dx=-6)
+    label(axes, 58, 0.5, "the truth, if these clients\nare the population", TARGET, dx=-6)
     label(axes, 74, 0.14, f"{len(result.fits)} refits", FIT, dy=6)
     return figure

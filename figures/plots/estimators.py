@@ -42,10 +42,13 @@ def dartboards(dartboard: Dartboard) -> Iterator[Figure]:
                 Circle(tuple(centre), RADIUS * ring, color=tint(TARGET, strength), linewidth=0)
             )
         darts = axes.plot([], [], "o", color=FIT, markersize=6.5, alpha=0.8, markeredgewidth=0)[0]
+        zero = centre - dartboard.target * [PIXELS_PER_UNIT, -PIXELS_PER_UNIT]
+        axes.plot(*zero, "+", color=INK, markersize=12, markeredgewidth=2)
         axes.plot(*centre, **but(RING, markersize=15))
         marks.append((darts, axes.plot([], [], **but(DIAMOND, markersize=8))[0]))
     label(axes, 340, 14, "As it is: no bias", fontsize=18, fontweight=600)
     label(axes, 630, 14, "Shrunk toward zero: biased", fontsize=18, fontweight=600)
+    label(axes, 0, 484, "+ marks zero", dx=2)
     for y, name, detail in [
         (148, "Mean of all $n$", "low variance"),
         (378, "First draw alone", "high variance"),

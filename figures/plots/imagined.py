@@ -56,8 +56,8 @@ def sampling(draws: Draws) -> Figure:
         fontweight=600,
     )
     for left, chosen, title, colour in [
-        (0, draws.past, r"Past calls: $\mathcal{D}$", FIT),
-        (912, draws.future, "Future calls", HELD),
+        (0, draws.past, r"Past clients: $\mathcal{D}$", FIT),
+        (912, draws.future, "Future clients", HELD),
     ]:
         place = box(axes, Box(left, 96, 240, 170), colour=colour)
         columns = len(chosen) // 4 if len(chosen) > 12 else len(chosen) // 2

@@ -5,10 +5,9 @@ from matplotlib.figure import Figure
 
 from deckproof import plot
 from figures.diagram import Box, board, box, link
-from figures.experiments.leaks import DurationLeak, NoiseSelection, TimeSplit
+from figures.experiments.leaks import NoiseSelection, TimeSplit
 from figures.style import (
     DASHED,
-    FAINT,
     FIT,
     HELD,
     INK,
@@ -19,7 +18,6 @@ from figures.style import (
     WIDE,
     but,
     canvas,
-    chart,
     label,
     only_x_axis,
     panel,
@@ -78,29 +76,6 @@ def two_pipelines(noise_selection: NoiseSelection) -> Figure:
 
 
 @plot
-def roc_curves(duration_leak: DurationLeak) -> Figure:
-    figure, axes = chart(
-        720,
-        470,
-        xlim=(0, 1),
-        ylim=(0, 1.01),
-        xlabel="Share of the noes that we would call",
-        ylabel="Share of the yeses that we would reach",
-        right=30,
-    )
-    honest, leaky = duration_leak.honest, duration_leak.leaky
-    axes.plot([0, 1], [0, 1], color=FAINT, linewidth=1.5)
-    axes.plot(honest.false_alarms, honest.found, color=HELD, linewidth=3)
-    axes.plot(leaky.false_alarms, leaky.found, color=LEAK, **but(DASHED, linewidth=3))
-    label(axes, 0.2, 0.9, "with duration", LEAK, dx=6, fontweight=600)
-    label(axes, 0.2, 0.6, "without", HELD, dx=6, fontweight=600)
-    label(axes, 0.5, 0.46, "calling at random", QUIET, dx=6)
-    for axis in (axes.xaxis, axes.yaxis):
-        percent(axis, [0, 0.5, 1])
-    return figure
-
-
-@plot
 def drift(time_split: TimeSplit) -> Figure:
     result, figure = time_split, canvas(WIDE, 450)
     rates = panel(
@@ -109,7 +84,7 @@ def drift(time_split: TimeSplit) -> Figure:
         title="Share who said yes",
         xlim=(0, 1),
         ylim=(0, 0.6),
-        xlabel="Calls in date order",
+        xlabel="Clients in date order",
     )
     edges = np.linspace(0, 1, len(result.rate_by_period) + 1)
     middles = (edges[1:] + edges[:-1]) / 2
@@ -120,7 +95,7 @@ def drift(time_split: TimeSplit) -> Figure:
         color=np.where(middles < result.earlier_share, FIT, HELD).tolist(),
     )
     rates.axvline(result.earlier_share, color=INK, **DASHED)
-    label(rates, result.earlier_share, 0.57, "fit on earlier calls", FIT, dx=-12, fontweight=600)
+    label(rates, result.earlier_share, 0.57, "fit on earlier clients", FIT, dx=-12, fontweight=600)
     label(rates, result.earlier_share, 0.57, "score later", HELD, dx=12, fontweight=600)
     rates.set_xticks(middles[[0, -1]], ["first", "last"])
     percent(rates.yaxis, [0, 0.2, 0.4])

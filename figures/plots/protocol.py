@@ -24,7 +24,7 @@ def holdout_flow(split: Split) -> Figure:
         axes,
         0,
         18,
-        "All the calls, shuffled and then divided, before anything is fitted",
+        "All the clients, shuffled and then divided, before anything is fitted",
         QUIET,
         dx=2,
         fontsize=18,
@@ -97,12 +97,12 @@ def fold_grid(cross_validation: CrossValidation) -> Figure:
 @plot
 def candidates_flow(validation_curve: ValidationCurve, split: Split) -> Figure:
     figure, axes = board(WIDE, 290)
-    training = box(axes, Box(0, 6, 200, 278), "Training rows", f"{split.training:,} calls", FIT)
+    training = box(axes, Box(0, 6, 200, 278), "Training rows", f"{split.training:,} clients", FIT)
     held_out = box(
         axes,
         Box(540, 6, 230, 278),
         "Validation rows",
-        f"the same {split.validation:,} calls\nfor every candidate",
+        f"the same {split.validation:,} clients\nfor every candidate",
         HELD,
     )
     for index, candidate in enumerate(validation_curve.short_list):

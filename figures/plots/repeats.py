@@ -28,6 +28,7 @@ from figures.style import (
     label,
     only_x_axis,
     panel,
+    plain_ticks,
     tint,
 )
 
@@ -91,12 +92,12 @@ def terms_against_degree(degree_curve: DegreeCurve) -> Figure:
     figure, axes = chart(
         BESIDE,
         470,
-        right=124,
+        right=80,
         xlabel="Degree",
         ylabel="Squared error",
         xticks=[1, 5, 10, 15, 20],
-        ylim=(-0.008, 0.37),
-        yticks=[0, 0.1, 0.2, 0.3],
+        yscale="log",
+        ylim=(0.0005, 4),
     )
     axes.plot(degrees, np.full(len(degrees), result.noise), **TRUTH_LINE)
     axes.plot(degrees, result.squared_bias, color=MEAN, linewidth=3)
@@ -111,15 +112,12 @@ def terms_against_degree(degree_curve: DegreeCurve) -> Figure:
         fillstyle="none",
         markeredgewidth=1.8,
     )
-    ends = [
-        (result.total[-1], "sum", INK),
-        (result.noise, "noise", TARGET),
-        (result.variance[-1], "variance", FIT),
-        (0.006, "squared bias", MEAN),
-    ]
-    for y, text, colour in ends:
-        label(axes, degrees[-1], y, text, colour, dx=14)
-    label(axes, 12, result.total[11], "circles: error measured on new outcomes", HELD, dy=40)
+    label(axes, 1.6, 0.0012, "squared bias", MEAN, dx=50, fontweight=600)
+    label(axes, 11, result.variance[10], "variance", FIT, dx=6, dy=-8, fontweight=600)
+    label(axes, degrees[-1], result.noise, "noise", TARGET, dx=14, fontweight=600)
+    label(axes, degrees[-1], result.total[-1], "sum", INK, dx=14, fontweight=600)
+    label(axes, 9, result.total[8], "circles: error measured on new outcomes", HELD, dy=52)
+    plain_ticks(axes.yaxis, [0.001, 0.01, 0.1, 1])
     return figure
 
 

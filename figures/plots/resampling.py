@@ -87,7 +87,7 @@ def estimate_spreads(holdouts: Holdouts) -> Figure:
         label(axes, right, row + 0.6, name, dx=-1, dy=1, fontsize=18, fontweight=600)
         label(axes, right, row + 0.6, f"SD {method.sd:.3f}", QUIET, dx=-1, dy=-3)
     axes.axvline(holdouts.true_error, **TRUTH_LINE)
-    label(axes, holdouts.true_error, 3, "mean error on all calls", TARGET, dy=6)
+    label(axes, holdouts.true_error, 3, "mean error on all clients", TARGET, dy=6)
     return figure
 
 

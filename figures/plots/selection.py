@@ -25,7 +25,7 @@ from figures.style import (
     tint,
 )
 
-K_TICKS = [1, 5, 25, 100, 500]
+K_TICKS = [1, 5, 25, 100, 500, 2000]
 
 
 @plot
@@ -71,17 +71,20 @@ def error_against_k(validation_curve: ValidationCurve) -> Figure:
     curve, best = validation_curve, validation_curve.best
     figure, axes = chart(
         BESIDE,
-        530,
+        470,
+        right=30,
         xscale="log",
         ylim=(0, 0.16),
         xlabel="Neighbours $k$",
-        ylabel="Share of calls wrong",
+        ylabel="Share of clients wrong",
     )
     axes.axhline(curve.always_no, color=QUIET, linewidth=1.2)
     axes.plot(curve.ks, curve.training, color=FIT, **but(DASHED, linewidth=2.5))
     axes.plot(curve.ks, curve.validation, color=HELD, linewidth=3)
     axes.plot(best.k, best.validation, "o", color=HELD, markersize=12)
-    label(axes, curve.ks[-1], curve.always_no, "always no", QUIET, dx=-1, dy=5)
+    label(axes, 100, curve.always_no, "always no", QUIET, dy=5)
+    label(axes, 1, 0.158, "← overfitting", dx=1)
+    label(axes, curve.ks[-1], 0.158, "underfitting →", dx=-1)
     label(axes, 1.4, curve.validation[0] - 0.005, "validation", HELD, dx=18, fontweight=600)
     label(axes, 2, 0.04, "training", FIT, dx=14, fontweight=600)
     axes.plot([best.k, best.k], [best.validation, 0.068], color=HELD, linewidth=1)
@@ -130,7 +133,7 @@ def fold_curves(cross_validation: CrossValidation) -> Figure:
         right=50,
         xscale="log",
         xlabel="Neighbours $k$",
-        ylabel="Share of calls wrong",
+        ylabel="Share of clients wrong",
         ylim=(0.085, 0.13),
     )
     axes.plot(result.ks[shown], result.errors[:, shown].T, color=tint(HELD, 0.45), linewidth=1.3)
@@ -158,7 +161,7 @@ def final_scores(final_test: FinalTest, cross_validation: CrossValidation) -> Fi
         (24, 64, 712, 346),
         xlim=(0.08, 0.135),
         ylim=(-0.6, 1.75),
-        xlabel=f"Share of test calls wrong, with its {final_test.confidence:.0%} interval",
+        xlabel=f"Share of test clients wrong, with its {final_test.confidence:.0%} interval",
     )
     only_x_axis(axes)
     rows = [

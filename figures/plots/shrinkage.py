@@ -9,18 +9,20 @@ from numpy.polynomial import polynomial
 from deckproof import plot
 from figures.curves import X, fit_panel, sample_dots, stepping_fits
 from figures.experiments.capacity import PolyFits
-from figures.experiments.shrinkage import Coefficients, Posterior, Priors, RidgePath
+from figures.experiments.shrinkage import Coefficients, Posterior, Predictive, Priors, RidgePath
 from figures.style import (
     BESIDE,
     DASHED,
     FAINT,
     FIT,
     INK,
+    MEAN,
     QUIET,
+    TRUTH_LINE,
     WIDE,
     but,
     canvas,
-    framed,
+    chart,
     label,
     only_x_axis,
     panel,
@@ -31,15 +33,15 @@ from figures.style import (
 
 @plot
 def coefficient_sizes(coefficients: Coefficients, poly_fits: PolyFits) -> Figure:
-    tame, wild, figure = coefficients.tame, coefficients.wild, canvas(WIDE, 460)
+    middle, high, figure = coefficients.middle, coefficients.high, canvas(WIDE, 460)
     fits = fit_panel(figure, 450, 360, "Two fits to the same sample")
     sample_dots(fits, poly_fits.x, poly_fits.y)
     fits.plot(
-        X, polynomial.polyval(X, tame.coefficients), color=QUIET, **but(DASHED, linewidth=2.5)
+        X, polynomial.polyval(X, middle.coefficients), color=QUIET, **but(DASHED, linewidth=2.5)
     )
-    fits.plot(X, polynomial.polyval(X, wild.coefficients), color=FIT)
-    label(fits, -0.96, 1.7, f"degree {wild.degree}", FIT, dx=8, fontweight=600)
-    label(fits, -1, -1.5, f"degree {tame.degree}", QUIET, dx=4, fontweight=600)
+    fits.plot(X, polynomial.polyval(X, high.coefficients), color=FIT)
+    label(fits, -0.96, 1.7, f"degree {high.degree}", FIT, dx=8, fontweight=600)
+    label(fits, -1, -1.5, f"degree {middle.degree}", QUIET, dx=4, fontweight=600)
     sizes = panel(
         figure,
         (630, 64, 516, 360),
@@ -47,19 +49,21 @@ def coefficient_sizes(coefficients: Coefficients, poly_fits: PolyFits) -> Figure
         yscale="log",
         xlabel="Power of $x$",
         xticks=[0, 5, 10, 15, 20],
-        ylim=(0.1, max(3e6, 3 * wild.largest)),
+        ylim=(0.1, max(3e6, 3 * high.largest)),
     )
-    sizes.bar(np.arange(wild.degree + 1), abs(wild.coefficients), 0.7, color=FIT)
+    sizes.bar(np.arange(high.degree + 1), abs(high.coefficients), 0.7, color=FIT)
     sizes.plot(
-        abs(tame.coefficients),
+        abs(middle.coefficients),
         marker="s",
         color=QUIET,
         markeredgecolor="white",
         markersize=10,
         linestyle="",
     )
-    label(sizes, 0, 6e5, f"bars: degree {wild.degree}", FIT, dx=-8, ha="left", fontweight=600)
-    label(sizes, 0, 9e4, f"squares: degree {tame.degree}", QUIET, dx=-8, ha="left", fontweight=600)
+    label(sizes, 0, 6e5, f"bars: degree {high.degree}", FIT, dx=-8, ha="left", fontweight=600)
+    label(
+        sizes, 0, 9e4, f"squares: degree {middle.degree}", QUIET, dx=-8, ha="left", fontweight=600
+    )
     plain_ticks(sizes.yaxis, [1, 1000, 1_000_000])
     return figure
 
@@ -67,7 +71,7 @@ def coefficient_sizes(coefficients: Coefficients, poly_fits: PolyFits) -> Figure
 @plot
 def ridge_frames(ridge_path: RidgePath, poly_fits: PolyFits) -> Iterator[Figure]:
     steps = [
-        (f.power, polynomial.polyval(X, f.coefficients), f.training_error, f.new_error)
+        (f.power, polynomial.polyval(X, f.coefficients), f.mean.training_error, f.mean.new_error)
         for f in ridge_path.frames
     ]
     ticks = {power: f"${ridge_path.base}^{{{power}}}$" for power in (-5, 1)}
@@ -120,35 +124,88 @@ def prior_times_likelihood(posterior: Posterior) -> Figure:
 
 @plot
 def prior_gallery(priors: Priors) -> Figure:
-    figure, theta = canvas(WIDE, 450), priors.theta
-    columns = [
-        (priors.flat, "Flat", "no penalty"),
-        (priors.wide, "Wide Gaussian", r"ridge, small $\lambda$"),
-        (priors.narrow, "Narrow Gaussian", r"ridge, large $\lambda$"),
-        (priors.laplace, "Laplace", "lasso: exact zeros"),
+    figure, theta = canvas(WIDE, 440), priors.theta
+    shapes = panel(figure, (8, 64, 480, 340), title="The prior", xlabel=r"$\theta$", xticks=[0])
+    only_x_axis(shapes)
+    effects = panel(
+        figure,
+        (610, 64, 400, 340),
+        title="What it does to an estimate",
+        xlabel=r"$\hat\theta_\mathrm{ML}$, from the data alone",
+        ylabel=r"$\hat\theta_\mathrm{MAP}$",
+        xticks=[0],
+        yticks=[0],
+    )
+    effects.plot(theta, theta, color=FAINT, linewidth=1.5)
+    label(effects, theta[-1], theta[-1], "unchanged", QUIET, dx=10)
+    looks = [
+        (priors.gaussian, "Gaussian", "ridge", but(DASHED, color=QUIET, linewidth=3), 1.2, -6),
+        (priors.laplace, "Laplace", "lasso", {"color": FIT, "linewidth": 3.5}, 0.2, 2),
     ]
-    for index, (prior, name, penalty) in enumerate(columns):
-        left = 44 + 282 * index
-        shape = panel(
-            figure, (left, 314, 256, 100), title=name, xlim=(-3, 3), ylim=(0, 0.7), xticks=[]
+    for prior, name, penalty, look, at, lift in looks:
+        shapes.plot(theta, prior.density, **look)
+        label(
+            shapes,
+            at,
+            float(np.interp(at, theta, prior.density)),
+            name,
+            look["color"],
+            dx=16,
+            fontweight=600,
         )
-        only_x_axis(shape)
-        shape.fill_between(theta, prior.density, color=tint(QUIET, 0.25), linewidth=0)
-        shape.plot(theta, prior.density, color=QUIET)
-        effect = panel(
-            figure,
-            (left, 40, 256, 224),
-            title=penalty,
-            xlim=(-3, 3),
-            ylim=(-3, 3),
-            xlabel=r"$\hat\theta_\mathrm{ML}$",
+        effects.plot(theta, prior.mode, **look)
+        label(
+            effects,
+            theta[-1],
+            prior.mode[-1],
+            penalty,
+            look["color"],
+            dx=10,
+            dy=lift,
+            fontweight=600,
         )
-        framed(effect)
-        effect.axhline(0, color=FAINT, linewidth=0.8)
-        effect.plot(theta, theta, color=FAINT, **DASHED)
-        effect.plot(theta, prior.mode, color=FIT, linewidth=4)
-        effect.set_title(penalty, color=FIT)
-        if not index:
-            shape.set_ylabel("prior")
-            effect.set_ylabel(r"$\hat\theta_\mathrm{MAP}$")
+    return figure
+
+
+@plot
+def terms_against_lambda(ridge_path: RidgePath) -> Figure:
+    powers = [frame.power for frame in ridge_path.frames[1:]]
+    squared_bias, variance, total, _ = np.array([frame.mean for frame in ridge_path.frames[1:]]).T
+    figure, axes = chart(
+        BESIDE,
+        470,
+        right=140,
+        yscale="log",
+        ylim=(0.0001, 2),
+        xlabel=r"Penalty $\lambda$",
+        ylabel="Squared error",
+    )
+    lines = [
+        (total - squared_bias - variance, "noise", TRUTH_LINE, 0),
+        (squared_bias, "squared bias", {"color": MEAN, "linewidth": 3}, -2),
+        (variance, "variance", but(DASHED, color=FIT, linewidth=3), 0),
+        (total, "sum", {"color": INK}, 4),
+    ]
+    for values, name, look, lift in lines:
+        axes.plot(powers, values, **look)
+        label(axes, powers[-1], values[-1], name, look["color"], dx=12, dy=lift, fontweight=600)
+    axes.plot(ridge_path.best_power, total.min(), "o", color=INK, markersize=12)
+    ticks = powers[0], -6, -3, 0, 3
+    axes.set_xticks(ticks, [f"${ridge_path.base}^{{{power}}}$" for power in ticks])
+    plain_ticks(axes.yaxis, [0.001, 0.01, 0.1, 1])
+    return figure
+
+
+@plot
+def predictive_band(predictive: Predictive, poly_fits: PolyFits) -> Figure:
+    x, mean, figure = predictive.inputs, predictive.mean, canvas(WIDE, 330)
+    axes = panel(figure, (8, 36, 860, 290), xlim=(x[0], x[-1]), ylim=(-2.6, 2.2), xticks=[-1, 0, 1])
+    only_x_axis(axes)
+    axes.fill_between(x, mean - 2 * predictive.sd, mean + 2 * predictive.sd, color=tint(FIT, 0.22))
+    axes.plot(x, mean, color=FIT, linewidth=3)
+    for side in (-2, 2):
+        axes.plot(x, mean + side * predictive.noise_sd, color=QUIET, **but(DASHED, linewidth=1.5))
+    sample_dots(axes, poly_fits.x, poly_fits.y)
+    label(axes, x[-1], 1.4, "shaded: the posterior\npredictive, ± 2 SD", FIT, dx=20, fontweight=600)
+    label(axes, x[-1], -1.2, "dashed: the MAP fit,\n± 2 SD of the noise", QUIET, dx=20)
     return figure

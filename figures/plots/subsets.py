@@ -1,5 +1,5 @@
 """One estimate from each disjoint training set. Read across a row for variance, and from the
-diamond to the ring for a stand-in for bias."""
+diamond to the dotted line for bias; the bar on the diamond shows how far luck could take it."""
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -26,7 +26,7 @@ from figures.style import (
 HEIGHT, MARKER_LANE, DOT = 440, 46, 10.5
 
 
-def _rows(result: AtOneAge, sets: int, show_truth: bool) -> Figure:
+def _rows(result: AtOneAge, sets: int) -> Figure:
     highest = max(result.rate, *(row.estimates.max() for row in result.rows))
     right = np.ceil(highest * 10 - 1e-9) / 10
     figure = canvas(BESIDE, HEIGHT + 110)
@@ -57,7 +57,7 @@ def _rows(result: AtOneAge, sets: int, show_truth: bool) -> Figure:
             markeredgewidth=0.5,
         )
         axes.plot(row.ring, floor + 19, **RING)
-        axes.plot(row.mean, floor + 19, **DIAMOND)
+        axes.errorbar(row.mean, floor + 19, xerr=2 * row.standard_error, capsize=5, **DIAMOND)
         label(
             axes,
             axes.get_xlim()[0],
@@ -68,15 +68,16 @@ def _rows(result: AtOneAge, sets: int, show_truth: bool) -> Figure:
             fontsize=19,
         )
         top = floor
-    if show_truth:
-        axes.axvline(result.rate, **but(TRUTH_LINE, linewidth=3, zorder=0))
-        label(axes, result.rate, 40, f"true rate, {result.rate:.0%}", TARGET, dx=12, fontweight=600)
+    axes.axvline(result.rate, **but(TRUTH_LINE, linewidth=3, zorder=0))
+    clear = HEIGHT - 24 if result.rate < right / 2 else 100  # of the dots
+    name = f"the file’s rate, {result.rate:.1%}"
+    label(axes, result.rate, clear, name, TARGET, dx=12, fontweight=600)
     key = panel(figure, (0, HEIGHT + 68, BESIDE, 40), xlim=(0, BESIDE), ylim=(-1, 1))
     key.set_axis_off()
     marks = [
         ({"marker": "o", "color": FIT, "markersize": 8}, "one set’s fit", 14),
-        (DIAMOND, f"mean of the {sets} fits", 196),
-        (RING, f"all calls, {sets}$k$ neighbours", 450),
+        (DIAMOND, "mean ± 2 standard errors", 166),
+        (RING, f"all clients, {sets}$k$ neighbours", 462),
     ]
     for look, text, x in marks:
         key.plot(x, 0, **look)
@@ -86,9 +87,9 @@ def _rows(result: AtOneAge, sets: int, show_truth: bool) -> Figure:
 
 @plot
 def subset_estimates(subsets: Subsets) -> Figure:
-    return _rows(subsets.query, subsets.count, show_truth=False)
+    return _rows(subsets.query, subsets.count)
 
 
 @plot
 def subset_estimates_rare(subsets: Subsets) -> Figure:
-    return _rows(subsets.rare, subsets.count, show_truth=True)
+    return _rows(subsets.rare, subsets.count)

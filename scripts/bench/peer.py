@@ -55,6 +55,9 @@ def write_peer(built: Path, topic: str, folder: Path) -> None:
             function = f"{task.module}.{name}"
             call = f"{name} = {function}(" if task.kind == "experiment" else f"draw({function}, "
             cells.append(f"import {task.module}\n{call}{', '.join(inputs)})")
+    source = (built / course.topics[topic].file).read_text(encoding="utf-8")
+    cells.append("rng = np.random.default_rng(0)")
+    cells += re.findall(r"(?ms)^```\{python\}\n(?:#\|[^\n]*\n)*(.*?)\n```$", source)
 
     def expression(found: re.Match[str]) -> str:
         name, shown = found[1], found[2].replace("{,}", ",").replace("−", "-")

@@ -45,7 +45,7 @@ def moved(name, other):
 
 
 @pytest.mark.parametrize(
-    "name", ["validation_curve", "cross_validation", "duration_leak", "time_split"]
+    "name", ["validation_curve", "cross_validation", "duration_leak", "time_split", "ranking"]
 )
 def test_no_choice_reads_the_test_rows(name):
     spoiled = bank().copy()
@@ -55,7 +55,7 @@ def test_no_choice_reads_the_test_rows(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["validation_curve", "final_test", "paths", "lambda_choice", "holdouts"]
+    "name", ["validation_curve", "final_test", "paths", "lambda_choice", "holdouts", "restraints"]
 )
 def test_results_survive_input_noise_and_another_thread_count(name):
     noisy, rng = bank().copy(), np.random.default_rng(0)

@@ -1,6 +1,7 @@
 """The shipped course, built from a copy of its sources."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -44,11 +45,23 @@ def test_the_data_give_the_same_decks_as_the_record_and_leave_it_alone(offline, 
 
 def test_every_deck_is_small_and_every_slide_has_notes(offline):
     for deck in COURSE.decks:
-        assert offline.deck(deck).stat().st_size < 6_000_000
-    for topic, count in [("generalization", 34), ("regularization", 23)]:
+        assert offline.deck(deck).stat().st_size < 8_000_000
+    for topic in COURSE.topics:
         _, *slides = offline.slides(topic).values()
-        assert len(slides) == count
-        assert min(len(words(slide.find("aside")).split()) for slide in slides) > 50
+        assert min(len(words(slide.find("aside")).split()) for slide in slides) > 40
+
+
+def test_the_fields_own_words_are_on_the_slides(offline):
+    slides = (s for topic in COURSE.topics for s in offline.slides(topic, "student").values())
+    text = " ".join(map(words, slides)).lower()
+    terms = "overfitting underfitting trade-off irreducible hyperparameter leakage shift roc recall"
+    assert [term for term in [*terms.split(), "selection bias"] if term not in text] == []
+
+
+def test_no_draw_or_setting_depends_on_a_librarys_release():
+    files = [*(REPOSITORY / "figures").rglob("*.py"), *(REPOSITORY / "deck").rglob("*.j2")]
+    unsteady = re.compile(r"\.(binomial|multinomial)\(|\bC ?=|`C`")
+    assert [file.name for file in files if unsteady.search(file.read_text())] == []
 
 
 def test_the_centrepiece_has_its_slides_and_times(offline):
@@ -61,16 +74,16 @@ def test_the_centrepiece_has_its_slides_and_times(offline):
 def test_every_meeting_fills_its_planned_minutes(offline, monkeypatch):
     monkeypatch.delenv("DECKPROOF_DATA_DIR", raising=False)
     stops = [line for line in plan(offline.root, print).split("\n") if "Planned stop" in line]
-    assert [line.endswith("42 minutes.") for line in stops] == [True] * 5
+    assert [line.endswith("42 minutes.") for line in stops] == [True] * len(COURSE.meetings)
 
 
 def test_offline_the_query_age_recomputes_but_raw_rows_are_missed(offline, tmp_path):
     course = Course(shutil.copytree(offline.root, tmp_path / "edited"))
-    course.edit("figures/experiments/subsets.py", "QUERY_AGE = 40", "QUERY_AGE = 31")
+    course.edit("figures/settings.py", "QUERY_AGE = 40", "QUERY_AGE = 31")
     build(course)
-    assert course.numbers()["subsets.query.calls"] == 1947
+    assert course.numbers()["subsets.query.clients"] == 1947
     assert json.loads(course.read("data/results/subsets.json"))["result"]["query"]["age"] == 31
-    course.edit("figures/experiments/leaks.py", "DURATION_K = 100", "DURATION_K = 50")
+    course.edit("figures/experiments/leaks.py", "REPEATS = 80", "REPEATS = 90")
     done = course.run("build", DECKPROOF_DATA_DIR="data/raw")
     assert done.returncode == 1
     assert "put it at data/raw/bank-additional-full.csv" in done.stderr

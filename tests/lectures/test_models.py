@@ -1,5 +1,6 @@
 """Hand-written estimators against scikit-learn or brute force, and the slides' identities."""
 
+from functools import partial
 from itertools import permutations, product
 
 import numpy as np
@@ -9,17 +10,20 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy.optimize import minimize_scalar
 from scipy.special import expit
-from sklearn.linear_model import Lasso, LinearRegression
+from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsRegressor
 
 from figures import knn, penalized, polynomials
+from figures.coins import flips
+from figures.experiments import networks
 from figures.experiments.age_alone import score
 from figures.experiments.bank import AgeTable
 from figures.experiments.decomposition import mean_fit
 from figures.experiments.resampling import leave_one_out_error
 from figures.experiments.shrinkage import gaussian_mode, laplace_mode
 from figures.experiments.subsets import averaged_over_ties
+from figures.settings import NOISE_SD
 from figures.terms import pointwise_terms
 
 seeds = st.integers(0, 10_000)
@@ -27,11 +31,11 @@ seeds = st.integers(0, 10_000)
 
 @st.composite
 def populations(draw):
-    """A few ages, each with one or two calls."""
+    """A few ages, each with one or two clients."""
     ages = sorted(draw(st.sets(st.integers(20, 24), min_size=1, max_size=3)))
-    calls = [draw(st.integers(1, 2)) for _ in ages]
-    yeses = [draw(st.integers(0, count)) for count in calls]
-    return AgeTable(np.array(ages), np.array(calls), np.array(yeses))
+    clients = [draw(st.integers(1, 2)) for _ in ages]
+    yeses = [draw(st.integers(0, count)) for count in clients]
+    return AgeTable(np.array(ages), np.array(clients), np.array(yeses))
 
 
 @given(seeds, st.integers(1, 5))
@@ -97,7 +101,7 @@ def test_the_regression_identity_holds_exactly_for_coin_flip_noise(seed, degree)
 def sample():
     rng = np.random.default_rng(0)
     x = rng.normal(size=(80, 5))
-    return x, rng.binomial(1, expit(x @ [2, -1, 0.5, 0, 0] + 1))
+    return x, flips(expit(x @ [2, -1, 0.5, 0, 0] + 1), rng)
 
 
 def test_leave_one_out_follows_from_the_leverages(sample):
@@ -119,18 +123,35 @@ def test_ridge_is_the_gaussian_posteriors_mode(sample):
 @pytest.mark.parametrize("strength", [0.5, 6.0])
 def test_each_solver_minimizes_summed_loss_plus_lambda_times_its_penalty(sample, strength):
     x, y = sample
-    l2, l1 = (make(strength).fit(x, y) for make in (penalized.logistic_l2, penalized.logistic_l1))
-    lasso = Lasso(alpha=strength / (2 * len(y)), tol=1e-12).fit(x, y)  # as the notes have it
-    residuals = y - l2.predict_proba(x)[:, 1]
-    assert [residuals.sum(), *x.T @ residuals] == approx([0, *2 * strength * l2.coef_[0]], abs=1e-5)
-    for weights, residuals in [
-        (l1.coef_[0], y - l1.predict_proba(x)[:, 1]),
-        (lasso.coef_, 2 * (y - lasso.predict(x))),
-    ]:
-        pull, kept = x.T @ residuals, weights != 0
-        assert residuals.sum() == approx(0, abs=1e-5)
-        assert pull[kept] == approx(strength * np.sign(weights[kept]), abs=1e-5)
-        assert np.all(abs(pull[~kept]) <= strength)
+    theta = penalized.logistic(x, y, strength)
+    residuals = y - expit(penalized.log_odds(theta, x))
+    assert [residuals.sum(), *x.T @ residuals] == approx([0, *2 * strength * theta[1:]], abs=1e-8)
+    lasso = penalized.lasso(strength, len(y)).fit(x, y)
+    pull, kept = 2 * x.T @ (y - lasso.predict(x)), lasso.coef_ != 0
+    assert pull[kept] == approx(strength * np.sign(lasso.coef_[kept]), abs=1e-5)
+    assert np.all(abs(pull[~kept]) <= strength)
+
+
+def test_exact_averages_match_the_textbook_for_least_squares():
+    mean = polynomials.expected(partial(polynomials.least_squares, 12))  # which has next to no bias
+    assert mean.training_error == approx(NOISE_SD**2 * (1 - 13 / polynomials.SIZE))
+
+
+def test_the_networks_shortcuts_match_ridge_and_gradient_descent():
+    rng, size = np.random.default_rng(0), networks.SIZE
+    hidden, y = rng.random((size + 20, 250)), rng.random(size + 20)
+    layer, centred = networks.Layer(hidden, y), y - y[:size].mean()
+
+    def errors(weights):
+        return [part.mean() for part in np.split((hidden @ weights - centred) ** 2, [size])]
+
+    fitted, wanted, weights = hidden[:size], centred[:size], np.zeros(250)
+    ridge = penalized.ridge(3).set_params(fit_intercept=False).fit(fitted, wanted)
+    assert layer.decayed(3) == approx(errors(ridge.coef_))
+    for _ in range(50):
+        weights -= fitted.T @ (fitted @ weights - wanted) / layer.sizes[0] ** 2
+    assert layer.stopped(50) == approx(errors(weights))
+    assert layer.decayed(0) == approx(errors(np.linalg.pinv(fitted) @ wanted))
 
 
 @given(st.floats(-3, 3), st.floats(0.3, 2), st.floats(0.3, 2))
