@@ -65,7 +65,7 @@ meetings:
     skip: [summary-selection]
 
   - name: estimators
-    title: Every fit is an estimator
+    title: Underfitting and overfitting
     minutes: 50
     reserve: 8
     through: summary-curves

@@ -13,9 +13,8 @@ from numpy.random import Generator
 from sklearn.linear_model import LinearRegression
 
 from figures.arrays import Floats
-from figures.settings import NOISE_SD
 
-SIZE = 30
+SIZE, NOISE_SD = 30, 0.3
 # Between a grid's points too. Each end has the share that it has of the grid, or a straight line
 # would seem to do better on new cases than on its own sample.
 NEW_INPUTS = np.linspace(-SIZE / (SIZE - 1), SIZE / (SIZE - 1), 401).clip(-1, 1)

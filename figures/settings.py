@@ -6,5 +6,3 @@ SETS = 25  # disjoint training sets
 SET_KS = [5, 50, 500]  # the three numbers of neighbours that they use
 
 NEIGHBOURHOOD_AGE, NEIGHBOURS = 27, 20  # in the first picture of KNN
-
-NOISE_SD = 0.3  # of the simulated regression

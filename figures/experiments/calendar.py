@@ -34,12 +34,15 @@ class Years:
     old_in_first_year: int
     gap: float  # between the yes-rates of the old and of the others
     gap_within_years: float
+    gap_within_months: float
     year_explains_most: bool
+    years_rise: bool
 
 
 @experiment
 def years(bank: pd.DataFrame) -> Years:
-    year = FIRST_YEAR + months_since_start(bank) // len(MONTHS)
+    month = months_since_start(bank)
+    year = FIRST_YEAR + month // len(MONTHS)
     yes, old = pd.Series(outcomes(bank)), bank["age"] > OLD
     names = [f"to {AGE_EDGES[1]}", *(f"{a + 1}–{b}" for a, b in pairwise([*AGE_EDGES[1:], OLD]))]
     group = pd.cut(bank["age"], [*AGE_EDGES, OLD, np.inf], labels=[*names, f"over {OLD}"])
@@ -47,8 +50,10 @@ def years(bank: pd.DataFrame) -> Years:
     by_age = cells.mean().where(cells.size() >= ENOUGH).unstack().rename(columns=str)
     by_age.insert(0, "all years", yes.groupby(group).mean())
     gap = yes[old].mean() - yes[~old].mean()
-    # Each old client is compared with the younger ones who were called in the same year.
-    within = (yes[old] - year[old].map(yes[~old].groupby(year).mean())).mean()
+    # Each old client is compared with the younger ones who were called in the same period.
+    within, closer = (
+        (yes[old] - p[old].map(yes[~old].groupby(p).mean())).mean() for p in (year, month)
+    )
     return Years(
         totals=pd.DataFrame({"clients": year.value_counts(), "rate": yes.groupby(year).mean()}),
         by_age=by_age.set_axis(by_age.index.astype(str)),
@@ -57,7 +62,9 @@ def years(bank: pd.DataFrame) -> Years:
         old_in_first_year=int((old & (year == FIRST_YEAR)).sum()),
         gap=gap,
         gap_within_years=within,
-        year_explains_most=0 < within < gap / 2,
+        gap_within_months=closer,
+        year_explains_most=0 < closer < within < gap / 2,
+        years_rise=bool((by_age.iloc[:, 1:].diff(axis=1).min() > 0).iloc[1:].all()),
     )
 
 
@@ -79,10 +86,20 @@ class Ranking:
     knn: Roc
     month_alone: float  # these two are areas under the curve
     within_months: float
+    within_months_by_year: dict[int, float]
     by_month: pd.DataFrame  # the validation rows' yes-rate and mean estimate, by the date in years
     beats_chance: bool
     month_ranks_as_well: bool
     near_chance_within_months: bool
+    better_in_the_last_year: bool
+    follows_most_months: bool
+
+
+def auc_within(scored: pd.DataFrame, month: "pd.Series[int]") -> float:
+    """Over all pairs of a yes and a no from one month: how often is the yes ranked higher?"""
+    mixed = [rows for _, rows in scored.groupby(month) if rows["yes"].nunique() == 2]
+    areas = [roc_auc_score(rows["yes"], rows["estimate"]) for rows in mixed]
+    return float(np.average(areas, weights=[r["yes"].sum() * (1 - r["yes"]).sum() for r in mixed]))
 
 
 @experiment
@@ -95,22 +112,24 @@ def ranking(bank: pd.DataFrame, split: Split) -> Ranking:
     knn = Roc.of(outcomes(held_out), estimate)
     its_rate = month[scored.index].map(rates).fillna(outcomes(fitting).mean())
     month_alone = roc_auc_score(scored["yes"], its_rate)
-    # Over all pairs of a yes and a no from one month, how often is the yes ranked higher?
-    mixed = [rows for _, rows in scored.groupby(month) if rows["yes"].nunique() == 2]
-    areas = [roc_auc_score(rows["yes"], rows["estimate"]) for rows in mixed]
-    within = np.average(
-        areas, weights=[rows["yes"].sum() * (1 - rows["yes"]).sum() for rows in mixed]
-    )
+    within = auc_within(scored, month)
+    year = FIRST_YEAR + month[scored.index] // len(MONTHS)
+    by_year = {int(each): auc_within(scored[year == each], month) for each in np.unique(year)}
+    first, *_, last = by_year.values()
     months = scored.groupby(FIRST_YEAR + (month + 0.5) / len(MONTHS))
     return Ranking(
         k=K,
         knn=knn,
         month_alone=month_alone,
-        within_months=float(within),
+        within_months=within,
+        within_months_by_year=by_year,
         by_month=months.mean()[months.size() >= ENOUGH // 2],
         beats_chance=knn.auc > 0.7,
         month_ranks_as_well=abs(month_alone - knn.auc) < 0.03,
         near_chance_within_months=bool(abs(within - 0.5) < (knn.auc - 0.5) / 3),
+        better_in_the_last_year=abs(first - 0.5) < 0.06 and last > first + 0.1,
+        follows_most_months=(months["yes"].mean() - months["estimate"].mean()).abs().median()
+        < 0.08,
     )
 
 

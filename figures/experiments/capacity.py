@@ -13,8 +13,7 @@ from figures import polynomials as poly
 from figures.arrays import Floats, Ints
 from figures.coins import flips
 from figures.penalized import log_odds, logistic
-from figures.polynomials import SIZE
-from figures.settings import NOISE_SD
+from figures.polynomials import NOISE_SD, SIZE
 
 UNITS = [3, 8, 30]
 DEGREES = [1, 2, 3, 4, 6, 8, 10, 12, 14, 16, 18, 20]
@@ -178,18 +177,19 @@ class MoreData:
     noise_variance: float
     frames: list[Sample]
     error_nears_noise: bool
+    variance_falls: bool
 
 
 @experiment
 def more_data(rng: Generator) -> MoreData:
-    frames = []
+    frames, variances = [], []
     for size in SIZES:
         samples = poly.noisy(poly.truth(poly.grid(size)), REFITS, rng)
         fits = poly.fit(poly.grid(size), samples, HIGH)
         error = poly.error_on_new_cases(poly.curves(fits, poly.NEW_INPUTS))
+        variances.append(poly.curves(fits, poly.NEW_INPUTS).var(axis=0).mean())
         frames.append(Sample(size, size in KEY_SIZES, samples[0], fits[:FITS_SHOWN], error))
     errors, noise = [frame.new_error for frame in frames], NOISE_SD**2
     falls = bool(np.all(np.diff(errors) < 0))
-    return MoreData(
-        HIGH, REFITS, noise, frames, error_nears_noise=falls and errors[-1] < 1.05 * noise
-    )
+    nears, steadies = falls and errors[-1] < 1.05 * noise, bool(np.all(np.diff(variances) < 0))
+    return MoreData(HIGH, REFITS, noise, frames, nears, steadies)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
+from sklearn.model_selection import train_test_split
 
 from deckproof import experiment
 from figures.arrays import Floats
@@ -60,11 +61,21 @@ class Restraints:
     error_peaks_then_falls: bool
 
 
+def _with_the_usual_share(rows: pd.DataFrame, rng: Generator) -> list[pd.DataFrame]:
+    """Training and scored rows. With more yeses in one by luck, its error would be the higher."""
+    seed = int(rng.integers(2**32))
+    return list(
+        train_test_split(
+            rows, train_size=SIZE, test_size=SCORED, stratify=rows["y"], random_state=seed
+        )
+    )
+
+
 @experiment
 def restraints(bank: pd.DataFrame, split: Split, rng: Generator) -> Restraints:
     rows, decayed, stopped, widened, constants = split.development_rows(bank), [], [], [], []
     for _ in range(SAMPLES):
-        drawn = rows.iloc[rng.permutation(len(rows))[: SIZE + SCORED]]
+        drawn = pd.concat(_with_the_usual_share(rows, rng))
         x, y = encoder(drawn.iloc[:SIZE]).transform(drawn), outcomes(drawn).astype(float)
         hidden = np.maximum(0, x @ rng.normal(size=(x.shape[1], max(WIDTHS))))
         layers = {w: Layer(hidden[:, :w] / np.sqrt(w), y) for w in WIDTHS}
@@ -90,8 +101,11 @@ def restraints(bank: pd.DataFrame, split: Split, rng: Generator) -> Restraints:
         best_stopped=best_stopped,
         unrestrained=new[WIDE],
         widest=new.iloc[-1],
-        decay_helps=best_decayed < min(new[WIDE] / 1.5, 0.95 * constant),
-        stopping_does_as_well=abs(best_stopped / best_decayed - 1) < 0.05,
+        decay_helps=best_decayed < min(new[WIDE] / 1.5, 0.95 * constant)
+        and by_strength["training"].is_monotonic_increasing,
+        stopping_does_as_well=abs(best_stopped / best_decayed - 1) < 0.05
+        and by_steps["training"].round(9).is_monotonic_decreasing
+        and best_stopped < by_steps["new"].iloc[[0, -1]].min(),
         error_peaks_then_falls=new.idxmax() == SIZE
-        and best_decayed < new.iloc[-1] < new[WIDE] < new[SIZE] / 10,
+        and constant < new.iloc[-1] < new[WIDE] < new[SIZE] / 10,
     )

@@ -9,8 +9,7 @@ from numpy.random import Generator
 from deckproof import experiment
 from figures import polynomials as poly
 from figures.arrays import Floats, Ints
-from figures.polynomials import SIZE
-from figures.settings import NOISE_SD
+from figures.polynomials import NOISE_SD, SIZE
 from figures.terms import pointwise_terms
 
 LINE_SIZE, LINE_DEGREE, SLICE_INPUT = 10, 1, -0.85

@@ -11,7 +11,7 @@ from figures import polynomials as poly
 from figures.arrays import Floats, Ints
 from figures.experiments.capacity import PolyFits
 from figures.penalized import ridge
-from figures.settings import NOISE_SD
+from figures.polynomials import NOISE_SD
 
 BASE, POWERS, KEY_POWERS = 10, [-10, -8, -6, -4, -3, -2, -1, 0, 1, 2, 3], [-1, 3]
 OBSERVED, OBSERVED_SD, PRIOR_SD = np.array([0, 4, 1, 3]), 2, 1

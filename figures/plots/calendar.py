@@ -90,9 +90,9 @@ def roc_curves(ranking: Ranking, duration_leak: Roc) -> Figure:
 
 @plot
 def learned_calendar(ranking: Ranking) -> Figure:
-    figure, months = canvas(WIDE, 420), ranking.by_month
+    figure, months = canvas(WIDE, 400), ranking.by_month
     dates = panel(
-        figure, (56, 40, 590, 340), title="Validation clients, month by month", ylim=(0, 0.8)
+        figure, (56, 40, 590, 320), title="Validation clients, month by month", ylim=(0, 0.8)
     )
     dates.bar(months.index, months["yes"], 0.07, color=FAINT)
     dates.plot(months.index, months["estimate"], "o", color=FIT, markersize=10)
@@ -115,7 +115,7 @@ def learned_calendar(ranking: Ranking) -> Figure:
     )
     areas = panel(
         figure,
-        (730, 40, 400, 340),
+        (730, 40, 400, 320),
         title="AUC on validation clients",
         xlim=(0.5, 0.86),
         ylim=(2.5, -0.75),

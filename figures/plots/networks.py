@@ -24,7 +24,7 @@ def _with_best(
     figure, axes = _two_errors(errors, constant, name)
     axes.plot(errors["new"].nsmallest(1), "o", color=HELD, markersize=12)
     setting, (training, new), side = errors.index[free_end], errors.iloc[free_end], 1 + 2 * free_end
-    label(axes, setting, new, "new clients", HELD, dx=side, dy=10, fontweight=600)
+    label(axes, setting, new, "validation", HELD, dx=side, dy=10, fontweight=600)
     label(axes, setting, training, "training", FIT, dx=side, dy=12, fontweight=600)
     label(axes, setting, constant, "a constant prediction", QUIET, dx=side, dy=5)
     axes.set_ylim(-0.005, 1.15 * errors["new"].max())
@@ -61,7 +61,7 @@ def error_against_width(restraints: Restraints) -> Figure:
         axes,
         errors.index[-3],
         errors["new"].iloc[-3],
-        "new clients",
+        "validation",
         HELD,
         dx=8,
         dy=8,

@@ -73,7 +73,7 @@ def test_a_fingerprint_is_the_one_that_stored_records_hold(course):
         "deck/topics/kept.qmd", "## Kept\n\n- *Text*, $x^2$ and `code`\n\n::: answer\nYes\n:::"
     )
     course.build("kept")
-    assert course.slides("kept")["kept"].get("data-print") == "6cf14da74e29e1a7"
+    assert course.slides("kept")["kept"].get("data-print") == "7a362bcc9d6ca29d"
 
 
 def test_the_plan_and_the_front_page_give_real_minutes_and_a_forecast(course):

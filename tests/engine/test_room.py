@@ -107,6 +107,7 @@ def window(request, downloads):
     window = FirefoxWindow(driver, first)
     window.resize(1280, 805)
     yield window
+    window.driver.actions.release()
     for handle in set(driver.window_handles) - {first}:
         FirefoxWindow(driver, handle).close()
 
@@ -309,6 +310,7 @@ def test_ink_is_shared_scales_outlasts_a_reload_and_can_be_undone(show):
 def test_an_old_class_is_neither_dropped_nor_added_to(show, downloads):
     deck = show("one")
     deck.press("d")
+    deck.until("document.documentElement.dataset.tool")
     scribble(deck)
     deck.js("{ const now = Date.now; Date.now = () => now() + 86400e3; }")
     assert "This deck has a class from" in deck.until(

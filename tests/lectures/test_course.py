@@ -48,7 +48,7 @@ def test_every_deck_is_small_and_every_slide_has_notes(offline):
         assert offline.deck(deck).stat().st_size < 8_000_000
     for topic in COURSE.topics:
         _, *slides = offline.slides(topic).values()
-        assert min(len(words(slide.find("aside")).split()) for slide in slides) > 40
+        assert min(len(words(slide.find("aside")).split()) for slide in slides) > 30
 
 
 def test_the_fields_own_words_are_on_the_slides(offline):

@@ -23,7 +23,7 @@ from figures.experiments.decomposition import mean_fit
 from figures.experiments.resampling import leave_one_out_error
 from figures.experiments.shrinkage import gaussian_mode, laplace_mode
 from figures.experiments.subsets import averaged_over_ties
-from figures.settings import NOISE_SD
+from figures.polynomials import NOISE_SD
 from figures.terms import pointwise_terms
 
 seeds = st.integers(0, 10_000)
