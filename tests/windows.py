@@ -3,7 +3,6 @@
 Playwright can drive only a Firefox of its own making, not the one that people have.
 """
 
-import gc
 import socket
 import time
 from collections import deque
@@ -187,6 +186,7 @@ def firefox(program, folder):
         driver.start_session()
         yield driver
     finally:
+        profile = driver.instance.profile
         driver.quit(in_app=False, clean=True)
+        profile.restore = False  # it is gone, and would try to remove itself again as Python ends
         driver.cleanup()
-        gc.collect()  # its profile removes itself, which it cannot do once Python is ending

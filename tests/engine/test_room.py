@@ -82,34 +82,23 @@ def talk(built_once, tmp_path_factory):
     return course
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def downloads(tmp_path_factory):
     return tmp_path_factory.mktemp("downloads")
 
 
-@pytest.fixture(scope="module")
-def marionette(downloads):
-    if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
-        pytest.skip("Firefox is not installed")
-    with firefox(program, downloads) as driver:
-        yield driver
-
-
 @pytest.fixture(params=["chromium", "firefox"])
 def window(request, downloads):
-    for file in downloads.glob("*.json"):
-        file.unlink()
     if request.param == "chromium":
         yield ChromiumWindow(request.getfixturevalue("page"), downloads)
         return
-    driver = request.getfixturevalue("marionette")
-    first = driver.window_handles[0]
-    window = FirefoxWindow(driver, first)
-    window.resize(1280, 805)
-    yield window
-    window.driver.actions.release()
-    for handle in set(driver.window_handles) - {first}:
-        FirefoxWindow(driver, handle).close()
+    if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
+        pytest.skip("Firefox is not installed")
+    # Each test has its own: after one with two windows, the next page may get no input.
+    with firefox(program, downloads) as driver:
+        window = FirefoxWindow(driver, driver.current_window_handle)
+        window.resize(1280, 805)
+        yield window
 
 
 @pytest.fixture
@@ -207,7 +196,7 @@ def test_tab_keeps_to_the_open_slide(show):
     deck.press("Escape", "End", "t", "Tab")
     assert deck.js(focused) == "end"
     bar = "document.getElementById('origin').checkVisibility()"
-    assert deck.js(bar)
+    deck.until(bar)
     deck.press("b")
     assert not deck.js(bar)
     deck.press("b", "Shift+Tab", "Tab", "PageUp")
