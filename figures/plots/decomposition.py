@@ -110,7 +110,7 @@ def small_and_large_k(ages: AgeTable, decomposition: Decomposition) -> Figure:
             title=f"{size} $k={result.k}$",
             ylim=(-0.03, 1.02),
         )
-        axes.set_xticks([20, 40, 60, 80], ["age 20", "40", "60", "80"])
+        axes.set_xticks([20, 40, 60, 80], ["20", "age 40", "60", "80"])
         axes.plot(ages.age[shown], result.fits[:, shown].T, color=FIT, alpha=0.45, linewidth=1.2)
         axes.plot(ages.age[shown], ages.rate[shown], **TRUTH_LINE)
         percent(axes.yaxis, [0, 0.5, 1])

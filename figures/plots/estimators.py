@@ -50,8 +50,8 @@ def dartboards(dartboard: Dartboard) -> Iterator[Figure]:
     label(axes, 630, 14, "Shrunk toward zero: biased", fontsize=18, fontweight=600)
     label(axes, 0, 484, "+ marks zero", dx=2)
     for y, name, detail in [
-        (148, "Mean of all $n$", f"shrunk by $n/(n+{dartboard.prior_draws})$"),
-        (378, "First draw alone", f"shrunk by {dartboard.first_draw_share}"),
+        (148, "Mean of all $n$", f"factor $n/(n+{dartboard.prior_draws})$"),
+        (378, "First draw alone", f"factor {dartboard.first_draw_share}"),
     ]:
         label(axes, 0, y, name, dx=2, dy=1, fontsize=18, fontweight=600)
         label(axes, 0, y, detail, QUIET, dx=2, dy=-3)

@@ -13,7 +13,8 @@ function toggleTracing() {
 
 function explain({ target }) {
   const isTracing = document.documentElement.matches(".tracing") && !Reveal.isPaused();
-  const name = isTracing && target.closest?.("[data-number]")?.dataset.number;
+  const number = target.closest?.("[data-number]") ?? document.activeElement; // a resting mouse must not hide it
+  const name = isTracing && number.dataset.number;
   tip.hidden = !name;
   if (name) tip.textContent = origins[name];
 }
