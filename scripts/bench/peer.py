@@ -61,6 +61,8 @@ def write_peer(built: Path, topic: str, folder: Path) -> None:
 
     def expression(found: re.Match[str]) -> str:
         name, shown = found[1], found[2].replace("{,}", ",").replace("−", "-")
+        if not re.fullmatch(r"[\w.]+", name) or name.endswith(".key") or name not in values:
+            return found[2]  # the few that are no field of a result stay as text
         number = float(re.sub(r"[^\d.-]", "", shown))
         is_percent = abs(values[name] * 100 - number) < abs(values[name] - number)
         field = re.sub(r"\.(\d+)", r"[\1]", name) + (" * 100" if is_percent else "")
