@@ -83,6 +83,7 @@ class Efficiency:
     first: Floats
     median_ratio: float
     mean_is_most_efficient: bool
+    only_the_first_stays_level: bool
 
 
 @experiment
@@ -101,6 +102,7 @@ def efficiency(rng: Generator) -> Efficiency:
         first=first,
         median_ratio=median[-1] / mean[-1],
         mean_is_most_efficient=bool(np.all(1.15 * mean < median) and np.all(1.5 * median < first)),
+        only_the_first_stays_level=np.ptp(first) < 0.2 and np.diff([mean, median]).max() < 0,
     )
 
 

@@ -124,7 +124,7 @@ def imagined_refits(rng: Generator) -> ImaginedRefits:
         true_value=true_value,
         mean=mean,
         bias=mean - true_value,
-        mean_is_too_low=mean < true_value - 0.1,
+        mean_is_too_low=mean < true_value - 0.1 and fits[:, at].max() < true_value,
     )
 
 

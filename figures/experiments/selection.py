@@ -49,6 +49,7 @@ class ValidationCurve:
     smallest_k_loses_to_no: bool
     floor_is_flat: bool
     largest_k_always_says_no: bool
+    is_u_shaped: bool
 
 
 @experiment
@@ -65,6 +66,7 @@ def validation_curve(bank: pd.DataFrame, split: Split) -> ValidationCurve:
     best, first, last = everyone[validation.argmin()], short_list[0], short_list[-1]
     always_no = outcomes(held_out).mean()
     floor_range = np.ptp(validation[KS.index(FLOOR_FROM) : len(KS)])
+    is_flat = floor_range < (first.validation - best.validation) / 5
     bits = on_validation[:, : len(KS)] @ 2 ** np.arange(len(KS))
     patterns, counts = np.unique(bits, return_counts=True)
     return ValidationCurve(
@@ -88,10 +90,9 @@ def validation_curve(bank: pd.DataFrame, split: Split) -> ValidationCurve:
         ranking_flips=first.training < last.training - 0.02
         and first.validation > last.validation + 0.02,
         smallest_k_loses_to_no=first.validation > always_no + 0.01,
-        floor_is_flat=floor_range < (first.validation - best.validation) / 5
-        and best.validation + floor_range < always_no,
-        largest_k_always_says_no=abs(validation[-1] - always_no) < 0.0005
-        and validation[-1] > best.validation + 0.005,
+        floor_is_flat=is_flat and best.validation + floor_range < always_no,
+        largest_k_always_says_no=abs(validation[-1] - always_no) < 0.0005,
+        is_u_shaped=is_flat and validation[-1] > best.validation + floor_range + 0.002,
     )
 
 
