@@ -139,7 +139,7 @@ def previews(ours: Path, peer: Path, quarto: str) -> Iterator[Row]:
                 time.sleep(0.2)
             page = browser.new_page()
             page.goto(f"http://127.0.0.1:{port}/{path}")
-            page.wait_for_function("window.Reveal?.isReady()", timeout=120_000)
+            page.wait_for_selector(".reveal.ready", state="attached", timeout=120_000)
             page.evaluate("location.hash = '#/spread'")
             sides.append(partial(save_to_screen, page, folder / file))
         mine, theirs = in_turn(RUNS, *sides)

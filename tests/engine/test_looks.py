@@ -64,7 +64,7 @@ def test_a_meeting_wears_the_look_of_the_open_slide(mixed, page):
         return ground, page.evaluate("Reveal.getConfig().width"), footer
 
     page.goto(mixed.deck("wed", "student").as_uri())
-    page.wait_for_function("Reveal.isReady()")
+    page.wait_for_selector(".reveal.ready", state="attached")
     assert seen("c") == ("rgb(251, 250, 247)", 1280, "")
     assert (
         page.evaluate("getComputedStyle(document.querySelector('.late')).color") == "rgb(1, 2, 3)"

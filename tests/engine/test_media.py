@@ -71,7 +71,7 @@ def test_players_load_when_their_slide_opens_and_all_else_is_inside(course, site
     assert f"{SCRATCH}:9: needs the network when its slide opens: {site.url}/live.html" in said
     site.asked.clear()
     page.goto(course.deck("scratch", "student").as_uri() + "#/scratch")
-    page.wait_for_function("Reveal.isReady()")
+    page.wait_for_selector(".reveal.ready", state="attached")
     ground = "(path) => getComputedStyle(document.querySelector(path)).backgroundImage"
     assert page.evaluate(ground, "p.own").startswith('url("data:image/svg')
     assert site.asked == []

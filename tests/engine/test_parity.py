@@ -76,7 +76,7 @@ def test_the_look_is_quartos_to_the_pixel(browser, ours, quartos, name):
     def screenshots(file):
         page = browser.new_page(viewport={"width": 960, "height": 540})
         page.goto(file.as_uri())
-        page.wait_for_function("Reveal.isReady()")
+        page.wait_for_selector(".reveal.ready", state="attached")
         page.add_style_tag(content="* { transition: none !important } .progress { opacity: 0 }")
         page.add_style_tag(content=".ways { display: none !important }")
         shots = []

@@ -16,7 +16,7 @@ def show(page, built_once, tmp_path):
     def show(deck, slide, copy="instructor"):
         alone = shutil.copy(built_once.deck(deck, copy), tmp_path / "alone.html")
         page.goto(f"{alone.as_uri()}#/{slide}")
-        page.wait_for_function("Reveal.isReady()")
+        page.wait_for_selector(".reveal.ready", state="attached")
         return page.locator(f"section#{slide}")
 
     return show
