@@ -1,7 +1,8 @@
 """Lecture decks in which every number is computed and can be traced.
 
-A course's Python needs only the two decorators below. The build finds them by reading the
-source, so they leave the function as it is and it can be called directly in a test.
+A course's Python needs only the two decorators below, and perhaps `deckproof.formats`.
+The build finds the decorators by reading the source, so they leave the function as it is and it
+can be called directly in a test.
 """
 
 from collections.abc import Callable, Iterable

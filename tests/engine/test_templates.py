@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
 
+from deckproof import formats
 from deckproof.compute.results.stored import Stored
-from deckproof.template import formats, values
+from deckproof.template import filters, values
 from deckproof.template.placeholders import Placeholders
 from deckproof.writers.dom import words
 from support import SCRATCH
@@ -22,7 +23,7 @@ def body(slide):
 
 
 def formatted(raw, function, *arguments):
-    held = Placeholders()
+    held, function = Placeholders(), filters.FILTERS.get(function.__name__, function)
     return held.as_text(function(values.Value("a.b", Stored(raw), held), *arguments))
 
 
@@ -48,6 +49,7 @@ def formatted(raw, function, *arguments):
 )
 def test_formats(raw, function, arguments, text):
     assert formatted(raw, function, *arguments) == text
+    assert function is str or function(raw, *arguments) == text
 
 
 @given(st.floats(-1e12, 1e12), st.integers(0, 6))
@@ -233,11 +235,11 @@ def test_arithmetic_and_comparisons_are_traced_to_their_inputs(course):
     course.build()
     assert [course.numbers()[name] for name in names] == [0.25, 10, 4]
     review = words(
-        html.fromstring(course.read("build/review/index.html")).get_element_by_id("slide-scratch")
+        html.fromstring(course.read("build/review/scratch.html")).get_element_by_id("slide-scratch")
     )
     for fact in [
-        "with stats.grams = 40000",
-        "stats.happy_share > 0.6 is true",
+        "stats.grams = 40000",
+        "stats.happy_share > 0.6",
         "60% is typed: a clear majority",
     ]:
         assert fact in review

@@ -8,6 +8,8 @@ from functools import wraps
 from typing import Any, NamedTuple
 
 import jinja2
+from jinja2 import nodes
+from jinja2.compiler import CodeGenerator, Frame
 from jinja2.debug import rewrite_traceback_stack
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
@@ -15,11 +17,11 @@ from jinja2.lexer import Token, TokenStream
 from deckproof.compute.results.stored import Stored
 from deckproof.errors import Place, Problem, nearest
 from deckproof.template import tags
-from deckproof.template.formats import FILTERS, TEXT_FILTERS, on_text, series
+from deckproof.template.filters import FILTERS, TEXT_FILTERS, on_text, series
 from deckproof.template.helpers import Helpers
 from deckproof.template.placeholders import PLACE, RESERVED, Placeholders
 from deckproof.template.table import table
-from deckproof.template.values import Value, raw
+from deckproof.template.values import Value, both, raw
 
 # Jinja's filters sort text without regard to case, if they can tell that it is text.
 _ignore_case = jinja2.filters.ignore_case
@@ -79,6 +81,25 @@ class _Tracing(Extension):
         return [*tokens, Token(line, "rparen", ")")]
 
 
+class _Compiler(CodeGenerator):
+    """Python's `and` keeps only its last part, and a claim must show every part of its test."""
+
+    def visit_And(self, node: nodes.BinExpr, frame: Frame) -> None:
+        self.write("environment.both(")
+        self.visit(node.left, frame)
+        self.write(", lambda: ")
+        self.visit(node.right, frame)
+        self.write(")")
+
+    def visit_Compare(self, node: nodes.Compare, frame: Frame) -> None:
+        first, *rest = node.ops
+        if rest:
+            sides = nodes.Compare(node.expr, [first]), nodes.Compare(first.expr, rest)
+            self.visit(nodes.And(*sides).set_environment(self.environment), frame)
+        else:
+            super().visit_Compare(node, frame)
+
+
 class Filler:
     """`templates` holds a topic and whatever it may include, by their paths in the course."""
 
@@ -101,6 +122,8 @@ class Filler:
             loader=jinja2.FunctionLoader(self._load),
             cache_size=0,
         )
+        self._jinja.code_generator_class = _Compiler
+        self._jinja.extend(both=both)
         filters = self._jinja.filters
         filters |= FILTERS | {name: on_text(filters[name]) for name in TEXT_FILTERS}
         conjunction = helpers.words["deckproof-and"]

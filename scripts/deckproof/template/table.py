@@ -8,7 +8,7 @@ from typing import Any
 
 from deckproof.compute.results.stored import Stored
 from deckproof.errors import Problem, nearest
-from deckproof.template.formats import FILTERS, plain
+from deckproof.template.filters import FILTERS
 from deckproof.template.placeholders import Mark
 from deckproof.template.values import Value
 
@@ -68,7 +68,7 @@ def _label(value: Value) -> str:
     if value._has_parts:
         return ", ".join(filter(None, map(_label, value)))
     if type(value._raw) in (int, float) and math.isfinite(value._raw):
-        return plain(value)
+        return FILTERS["plain"](value)
     if isinstance(value._raw, bool):
         return value._held.hold(Mark("text", str(value._raw)))
     return "" if _is_gap(value) else str(value)

@@ -24,6 +24,14 @@ def raw(value: Any) -> Any:
     return value._raw if isinstance(value, Value) else value
 
 
+def both(left: Any, rest: Callable[[], Any]) -> Any:
+    """`left and rest()`, which is traced to both where both are tests."""
+    right = left and rest()
+    if left and all(isinstance(side, Value) and type(side._raw) is bool for side in (left, right)):
+        return left._derived("{} and {}", operator.and_, left, right)
+    return right
+
+
 def _operator(symbol: str, function: Callable[[Any, Any], Any], swapped: bool = False) -> Any:
     def applied(value: "Value", other: object) -> "Value":
         left, right = (other, value) if swapped else (value, other)
