@@ -8,6 +8,7 @@ export DECKPROOF_DATA_DIR ?= ../shared/data
 endif
 # These reach a command as one quoted word, whatever they hold.
 override export DECK := $(value DECK)
+override export PAGE := $(value PAGE)
 override export REF := $(or $(value REF),HEAD)
 
 .PHONY: build serve plan verify diff check pdf test bench clean help
@@ -24,8 +25,8 @@ plan: .venv/ready ## Print each meeting's pacing
 verify: .venv/ready ## Recompute everything, and compare it with the record and the built decks
 	@$(DECKPROOF) verify
 
-diff: .venv/ready ## List the results that moved since a git revision: REF=main
-	@$(DECKPROOF) diff -- "$$REF"
+diff: .venv/ready ## List what changed since a git revision: REF=main; PAGE=file.html shows the slides
+	@$(DECKPROOF) diff --page="$$PAGE" -- "$$REF"
 
 check: .venv/ready ## Check every slide's layout and accessibility in a browser
 	@$(DECKPROOF) check

@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 
 import pytest
 from hypothesis import settings
@@ -10,6 +11,8 @@ from support import Course
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
+# A shell starts a background job with Ctrl-C ignored, and the commands would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 # No test may reach the data's real home. Download tests lift this for a server of their own.
 os.environ["DECKPROOF_OFFLINE"] = "1"
 

@@ -85,11 +85,17 @@ def verify() -> None:
 
 @main.command()
 @click.argument("ref", default="HEAD")
-def diff(ref: str) -> None:
-    """List the results that moved since the git revision REF."""
+@click.option(
+    "--page",
+    metavar="FILE",
+    default="",
+    help="Also write each changed slide, before and after, as HTML.",
+)
+def diff(ref: str, page: str) -> None:
+    """List the results, claims and cell output that changed since the git revision REF."""
     from deckproof.commands.diff import diff
 
-    click.echo(diff(Path.cwd(), ref or "HEAD", _aside))
+    click.echo(diff(Path.cwd(), ref or "HEAD", Path(page) if page else None, _aside))
 
 
 @main.command()

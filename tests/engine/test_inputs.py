@@ -95,7 +95,7 @@ def test_every_input_that_changes_is_noticed_and_none_is_given_away(
     assert "Running" not in course.build()
     published = b"".join(course.shipped().values())
     assert b"0000002" not in published and str(tmp_path).encode() not in published
-    page = course.read("build/review/index.html")
+    page = course.read("build/review/code/figures.more.py.html")
     for listed in [
         "variable FACTOR",
         "joblib 1.",

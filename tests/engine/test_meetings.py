@@ -174,7 +174,7 @@ def test_a_meetings_own_slides_follow_its_title_and_are_checked_and_counted(cour
     assert friday["news"].find(".//img").get("src").startswith("data:image/svg")
     assert "Stopped: after slide 5 (steps), at 9 minutes" in notes(course.slides("friday")["title"])
     assert "News" not in course.read("build/student/second.html")
-    assert 'id="slide-news"' in course.read("build/review/index.html")
+    assert 'id="slide-news"' in course.read("build/review/friday.html")
     course.write(own, "## News\n\nIt weighs 17 grams.")
     assert course.refusal("friday").startswith(f"{own}:3:")
     (course.root / own).rename(course.root / "deck/meetings/fryday.qmd")

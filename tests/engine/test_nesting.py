@@ -7,7 +7,7 @@ from textwrap import indent
 import pytest
 
 from deckproof.cache import FOLDER, Cache
-from deckproof.document.edition import make_edition
+from deckproof.document.making import make_edition
 from deckproof.errors import Problem
 from support import SCRATCH
 

@@ -79,7 +79,7 @@ def test_typed_numerals_are_counted_and_listed_until_the_topic_is_renamed(plain)
     assert said.startswith("Verified: 1 number,")
     assert "Unchecked: 3 typed numerals in 2 plain topics" in said
     assert unquote(plain.slides("other")["a"].find(".//a").get("href")) == f"{NAME}.html#two"
-    review = plain.read("build/review/index.html")
+    review = plain.read(f"build/review/{NAME}.html")
     assert (
         review.index("We saw 37% of 120.") < review.index('id="slide-two"') < review.index("k=45")
     )

@@ -1,8 +1,7 @@
-"""Each way for a deck to part from the code is caught, and `diff` says what moved."""
+"""Each way for a deck to part from the code is caught."""
 
 import re
 import shutil
-import subprocess
 
 import pytest
 
@@ -108,8 +107,23 @@ def test_a_changed_input_or_library_is_named_as_the_cause(
 
 
 def test_a_stale_review_page(course):
-    course.edit("build/review/index.html", ">40,000<", ">40,001<")
-    assert "build/review/index.html: stale" in mismatches(course)
+    course.edit("build/review/first.html", ">40,000<", ">40,001<")
+    assert "build/review/first.html: stale" in mismatches(course)
+
+
+def test_a_stale_figure(course):
+    course.edit("figures/pictures.py", "teal", "navy")
+    assert f"{DECK}: slide plot: the figure kinds is not the one" in mismatches(course)
+
+
+def test_an_edited_cell_output(course):
+    course.scratch("```{python}\nprint(1234 + 1)\n```")
+    course.build()
+    course.edit("build/student/scratch.html", "<code>1235<", "<code>9999<")
+    course.edit("data/results/scratch-cells.json", "1235", "9999")
+    found = mismatches(course)
+    assert re.search("student/scratch.html: slide scratch: has .*9999.* gives .*1235", found)
+    assert "scratch-cells.json was edited by hand" in found
 
 
 @pytest.mark.parametrize("name", ["old.html", "first.pdf", "notes/first.html~"])
@@ -124,42 +138,3 @@ def test_stale_and_missing_builds(course):
     assert "They carry" in mismatches(course)
     shutil.rmtree(course.root / "build")
     assert f"{DECK}: missing" in mismatches(course)
-
-
-def test_the_review_page_sets_each_thing_beside_its_source(course):
-    from lxml import html
-
-    page = html.fromstring(course.read("build/review/index.html"))
-    intro = " ".join(page.get_element_by_id("slide-intro").text_content().split())
-    for fact in [
-        "They weigh 40,000 grams",
-        "stats.mean = 10.0",
-        "stats.mostly_happy is true",
-        "99 is typed: SECRET reason",
-    ]:
-        assert fact in intro
-    assert "default_rng([3, " in page.get_element_by_id("task-dice").text_content()
-    assert "fingerprint 4x3-" in page.get_element_by_id("task-stats").text_content()
-    assert "kilograms * 1000" in page.get_element_by_id("figures/units.py-2").text_content()
-    assert len(page.get_element_by_id("slide-powers").findall(".//img")) == 4
-    assert {href[1:] for href in page.xpath("//a/@href") if href[0] == "#"} <= set(
-        page.xpath("//@id")
-    )
-
-
-def test_diff_lists_old_and_new_with_their_slides(course):
-    def git(*arguments):
-        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
-        subprocess.run(["git", *identity, *arguments], cwd=course.root.parent, check=True)
-
-    git("init", "-q")
-    git("add", "course/data")
-    git("commit", "-qm", "Record")
-    assert course.run("diff").stdout == "No result has moved since `HEAD`.\n"
-    course.edit("data/pets.csv", "dog,20", "pug,21")
-    said = course.run("diff", "HEAD").stdout
-    assert "| `stats.mean` | 10 | 10.25 | `intro` |" in said
-    assert "`stats.kinds.1`: dog → pug. It is drawn on `plot`." in said
-    refused = course.run("diff", "--", "--output=x")
-    assert refused.returncode == 1
-    assert "git cannot read `--output=x`" in refused.stderr

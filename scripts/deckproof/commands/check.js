@@ -189,6 +189,7 @@ window.inspect = (() => {
 
     // Any page that is not a deck, with all that a tap would open.
     page() {
+      document.querySelectorAll(".picture").forEach((slide) => slide.remove()); // checked in its deck
       document.querySelectorAll("details").forEach((fold) => (fold.open = true));
       return [...tooWide(), ...rawTex(document.body)];
     },

@@ -7,11 +7,12 @@ from pathlib import Path
 from playwright.sync_api import ViewportSize
 
 from deckproof.commands.rebuild import building
-from deckproof.course.paths import FRONT, REVIEW, STUDENT_INDEX, DeckFiles
+from deckproof.course.paths import FRONT, REVIEW, REVIEW_FOLDER, STUDENT_INDEX, DeckFiles
 from deckproof.errors import Problem, Say, counted
 from deckproof.files import ENGINE
 from deckproof.tools.browser import Tab, visit_all
 from deckproof.writers.pages import render_page
+from deckproof.writers.review.pages import topic_page
 
 PHONE = ViewportSize(width=390, height=844)
 NO_MOTION = "* { transition: none !important }"
@@ -39,7 +40,7 @@ def check(root: Path, say: Say) -> str:
         if tab.page.evaluate("Boolean(window.Reveal)"):
             _inspect_deck(tab, report, violations, with_pictures=file.parent.name == "instructor")
         else:
-            _inspect_page(tab, report, violations, on_phone=file != root / REVIEW)
+            _inspect_page(tab, report, violations, on_phone=file.parent != root / REVIEW_FOLDER)
         report.page += tab.page.evaluate("inspect.rest()") + tab.trouble
         return report
 
@@ -47,6 +48,7 @@ def check(root: Path, say: Say) -> str:
         decks = {deck.name: DeckFiles.of(deck.name) for deck in build.edition.decks}
         pages = [
             REVIEW,
+            *(topic_page(topic.name) for topic in build.edition.topics),
             *(f.instructor for f in decks.values()),
             *(decks[name].student for name in build.edition.published),
         ]

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 
+from deckproof.course.paths import REVIEW_FOLDER
 from deckproof.writers.dom import Element, outer, parsed, select, words
 
 
-def contrast(path: Path, fresh: bytes) -> Iterator[str]:
+def contrast(root: Path, name: str, fresh: bytes) -> Iterator[str]:
+    path = root / name
     if not path.is_file():
         yield "missing"
     elif (built := path.read_bytes()) == fresh:
         return
-    elif path.suffix == ".html" and path.stem != "index":
+    elif path.suffix == ".html" and path.stem != "index" and not name.startswith(REVIEW_FOLDER):
         yield from _in_deck(built, fresh)
     elif _steady(built, built) != _steady(fresh, built):
         yield "stale"
@@ -43,7 +45,7 @@ def _slides(page: bytes) -> tuple[dict[str, Element], str]:
 def _steady(page: bytes, built: bytes = b"") -> bytes:
     """Less what may differ if `built` came off the record: its marks, and noise in full values."""
     if b'<p class="warning absent">' in built:
-        page = re.sub(rb'(<p class="warning absent">|<dt class="used">).*\n', b"", page)
+        page = re.sub(rb'<\w+ class="(warning absent|used|value used)">.*\n', b"", page)
     return re.sub(rb"(?<= = |>= )-?\d+\.\d+(e-?\d+)?", lambda n: b"%.7g" % float(n[0]), page)
 
 

@@ -1,29 +1,73 @@
-"""`deckproof diff`: the results that moved since a git revision, as Markdown for a pull request."""
+"""`deckproof diff`: what has changed since a git revision, as Markdown for a pull request."""
 
+import os
 import re
-import subprocess
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from deckproof.cache import FOLDER, Cache
+from deckproof.commands.revision import checked_out
 from deckproof.compute.results import record
 from deckproof.compute.results.stored import ABSENT, differences
-from deckproof.course.paths import RECORD
-from deckproof.document.edition import Edition, make_edition
+from deckproof.document.edition import Edition
+from deckproof.document.making import Order, make_edition
 from deckproof.document.tree import marks
 from deckproof.errors import Problem, Say
+from deckproof.writers.review.changes import WORDS, Change, changes, changes_page
+
+MOST_LINES = 30  # of one kind on one slide
 
 
-def diff(root: Path, ref: str, say: Say) -> str:
-    old = _record_at(root, ref)
-    edition = make_edition(root, Cache(root / FOLDER), say)
+def diff(root: Path, ref: str, page: Path | None, say: Say) -> str:
+    cache = Cache(root / FOLDER)
+    with checked_out(root, ref) as old_root:
+        edition = make_edition(root, cache, say)
+        names = (Path(file).stem for file in record.files(old_root))
+        old = {name: entry["result"] for name in names if (entry := record.read(old_root, name))}
+        if folder := os.environ.get("DECKPROOF_DATA_DIR"):  # it may be relative to the course
+            os.environ["DECKPROOF_DATA_DIR"] = str(root / folder)
+        try:
+            before = make_edition(old_root, cache, say, Order(None, True, trusts_record=True))
+        except Problem as problem:
+            failure = f"The course at `{ref}` cannot be built. {str(problem).splitlines()[0]}"
+            if page:
+                raise Problem(f"no page was written. {failure}") from None
+            say(f"{failure} So only the results are compared.")
+            return _results(old, edition, ref, with_cells=True)
+        found = list(changes(before, edition))
+        if page:
+            page.write_bytes(changes_page(found, before, edition, ref, say))
+            say(f"Wrote {page}")
+    return "\n".join([_results(old, edition, ref, with_cells=False), *_slides(found)])
+
+
+def _slides(found: list[Change]) -> Iterator[str]:
+    kinds = {
+        "Changed": [each.name for each in found if each.before and each.after],
+        "New": [each.name for each in found if not each.before],
+        "Removed": [each.name for each in found if not each.after],
+    }
+    yield from ["", "### Slides", ""] if found else []
+    yield from (f"- {kind}: {_ids(names)}." for kind, names in kinds.items() if names)
+    for change in found:
+        for what, lines in (part for part in change.parts.items() if part[0] != WORDS):
+            shown = [line[:200] for line in lines[:MOST_LINES]]
+            shown += [f"  … and {len(lines) - MOST_LINES} more"] if lines[MOST_LINES:] else []
+            yield from ["", f"{what} on `{change.name}`:", "", "```diff", *shown, "```"]
+
+
+def _results(old: dict[str, Any], edition: Edition, ref: str, with_cells: bool) -> str:
+    """Without `with_cells`, of a topic's cells only the values that its sentences quote."""
     shown, drawn = _slides_showing(edition)
     numbers = (number for slide in edition.slides for number in marks(slide.nodes, "number"))
     values = {name: value for number in numbers for name, value in number.trace.inputs.items()}
+    values |= {n.name: n.value for own in edition.figure_numbers.values() for n in own}
     rows, unquoted = [], []
     for name in sorted({*old, *edition.recorded}):
+        is_told = with_cells or name.isidentifier()
         if name not in edition.recorded:
-            unquoted.append(f"- `{name}` was removed.")
+            unquoted += [f"- `{name}` was removed."] if is_told else []
             continue
         moved = list(differences(old.get(name, {}), edition.results[name].value, name, floor=0))
         for field, before, after in moved:
@@ -36,7 +80,7 @@ def diff(root: Path, ref: str, say: Say) -> str:
                     rows.append(
                         f"| `{part}` | {' | '.join(_cells(was, now))} | {_ids(shown[part])} |"
                     )
-        if rest := [change for change in moved if change[0] not in shown]:
+        if rest := [change for change in moved if is_told and change[0] not in shown]:
             field, before, after = rest[0]
             example = f"`{field}`: {' → '.join(_cells(before, after))}"
             news = (
@@ -53,29 +97,6 @@ def diff(root: Path, ref: str, say: Say) -> str:
     return "\n".join([f"### Results that moved since `{ref}`", "", *table, *others]).strip()
 
 
-def _git(root: Path, *arguments: str) -> bytes:
-    try:
-        done = subprocess.run(["git", *arguments], cwd=root, capture_output=True, check=False)
-    except FileNotFoundError:
-        raise Problem("comparing with a revision needs git.") from None
-    if done.returncode:
-        raise Problem(
-            f"git cannot read `{arguments[-1]}`: {done.stderr.decode(errors='replace').strip()}"
-        )
-    return done.stdout
-
-
-def _record_at(root: Path, ref: str) -> dict[str, Any]:
-    commit = _git(root, "rev-parse", "--verify", "--end-of-options", ref).decode().strip()
-    listing = _git(root, "ls-tree", "-z", "--name-only", commit, f"{RECORD}/").decode()
-    results = {}
-    for file in filter(None, listing.split("\0")):
-        name = Path(file).stem
-        if entry := record.parse(_git(root, "show", f"{commit}:./{file}"), name):
-            results[name] = entry["result"]
-    return results
-
-
 def _slides_showing(edition: Edition) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     """Slide ids by each number or claim that they quote, and by each experiment that they draw."""
     shown: dict[str, list[str]] = {}
@@ -85,6 +106,8 @@ def _slides_showing(edition: Edition) -> tuple[dict[str, list[str]], dict[str, l
             for name in mark.trace.inputs:
                 shown.setdefault(name, []).append(slide.id)
         for plot in marks(slide.nodes, "plot"):
+            for number in (each for each in edition.figure_numbers[plot.about] if each.name):
+                shown.setdefault(number.name, []).append(slide.id)
             for name in edition.catalog.tasks[plot.about].inputs:
                 drawn.setdefault(name, []).append(slide.id)
     return shown, drawn

@@ -5,14 +5,14 @@ from pathlib import Path
 from deckproof.cache import FOLDER, Cache
 from deckproof.commands.remarks import on_drafts
 from deckproof.course.paths import SETTINGS
-from deckproof.document.edition import make_edition
+from deckproof.document.making import Order, make_edition
 from deckproof.document.pace import in_minutes, outlook, pace
 from deckproof.document.plans import Plan
 from deckproof.errors import Say
 
 
 def plan(root: Path, say: Say) -> str:
-    edition = make_edition(root, Cache(root / FOLDER), say, allow_typed=True)
+    edition = make_edition(root, Cache(root / FOLDER), say, Order(allows_typed=True))
     for remark in on_drafts(edition):
         say(remark)
     tables = (_table(plan, pace(edition.plans)) for plan in edition.plans)

@@ -11,9 +11,10 @@ from deckproof.commands.unchanged import Finished, sources_key
 from deckproof.compute.inputs import Input, state
 from deckproof.compute.results import record
 from deckproof.course.folder import require_course
-from deckproof.course.paths import FRONT, RECORD, REVIEW, STUDENT_INDEX, DeckFiles
+from deckproof.course.paths import FRONT, RECORD, REVIEW, REVIEW_FOLDER, STUDENT_INDEX, DeckFiles
 from deckproof.course.remote import is_offline
-from deckproof.document.edition import make_edition
+from deckproof.document.edition import Edition
+from deckproof.document.making import Order, make_edition
 from deckproof.errors import Problem, Say
 from deckproof.writers.folder import BuildFolder, Output, locked
 from deckproof.writers.outputs import Outputs, holdings, render_ahead
@@ -44,15 +45,12 @@ class Build:
         self._sources = sources_key(root, only)
         whole: Finished | None = cache.get(sources_key(root, None)) if only else None
         self._rest_is_current = not only or bool(whole and whole.still_stands(root))
-        make = partial(
-            make_edition,
-            root,
-            cache,
-            say,
-            meanwhile=partial(render_ahead, say=say),
-            may_fetch=lambda _: True,
-            holdings=holdings(folder) if only else {},
-        )
+        meanwhile, held = partial(render_ahead, say=say), holdings(folder) if only else {}
+
+        def make(decks: list[str] | None) -> Edition:
+            order = Order(decks, meanwhile=meanwhile, may_fetch=lambda _: True, holdings=held)
+            return make_edition(root, cache, say, order)
+
         self.edition = make([only] if only else None)
         # What has been withdrawn cannot wait. A deck that cannot be built anew loses its files.
         decks = {_deck_of(file) for file in self.edition.withdrawn} - {only}
@@ -116,7 +114,10 @@ class Build:
         added = {
             n: Output(self.outputs.extras[n], Output.of(text).make) for n, text in files.items()
         }
-        self.folder.write(added | {name: page for name, page in pages.items() if name != REVIEW})
+        self.folder.write(
+            added
+            | {name: page for name, page in pages.items() if not name.startswith(REVIEW_FOLDER)}
+        )
 
     def _stale_among(self, others: set[str]) -> set[str]:
         """The older extras of the decks that were built, the files of decks that are gone, and

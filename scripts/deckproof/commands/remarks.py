@@ -42,6 +42,8 @@ def _on_results(edition: Edition) -> Iterator[str]:
             f"experiments: {source.shown} is absent and {source.absent}."
         )
     yield from edition.provenance.remarks
+    if untied := sum(bool(n.fault) for own in edition.figure_numbers.values() for n in own):
+        yield f"Figures draw {counted(untied, 'numeral')} tied to no result. `verify` lists them."
     told = "\n".join(str(draft.problems[0]) for draft in edition.set_aside)
     for fault in {str(problem): None for problem in edition.failures.values()}:
         if fault not in told:

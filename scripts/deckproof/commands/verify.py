@@ -15,14 +15,15 @@ from deckproof.compute.results import record
 from deckproof.compute.results.stored import differences
 from deckproof.course.folder import Course
 from deckproof.course.paths import NUMBERS, REVIEW
-from deckproof.document.edition import Edition, make_edition
-from deckproof.document.passages import passages
-from deckproof.document.tree import marks
+from deckproof.document.edition import Edition
+from deckproof.document.evidence import Tally, evidence, in_figures
+from deckproof.document.making import Order, make_edition
 from deckproof.errors import Problem, Say, counted
 from deckproof.writers.folder import BuildFolder
 from deckproof.writers.outputs import Outputs, numbers, render_ahead
 
 SHOWN_PER_RECORD = 20
+ADVICE = 'Draw each from a result, or write `formats.literal("…", "why it is typed")`.'
 HARMLESS = {".git", ".nojekyll", ".DS_Store"}
 
 
@@ -34,7 +35,7 @@ def verify(root: Path, say: Say) -> str:
             if (source := datasets.find(course, name, empty, say)).absent:
                 raise Problem(f"verifying needs the raw data, and {source.absent}. {source.advice}")
         edition = make_edition(
-            root, empty, say, meanwhile=lambda edition: render_ahead(edition, say)
+            root, empty, say, Order(meanwhile=lambda edition: render_ahead(edition, say))
         )
         outputs = Outputs(edition, say)
         extras = outputs.current_extras(folder)
@@ -42,7 +43,8 @@ def verify(root: Path, say: Say) -> str:
         mismatches = [*_in_record(edition), *_in_numbers(edition)]
         for name, output in fresh.items():
             if name != NUMBERS:
-                mismatches += (f"{name}: {text}" for text in contrast(root / name, output.make()))
+                mismatches += (f"{name}: {text}" for text in contrast(root, name, output.make()))
+        counts = _counts(edition)
     others = dict.fromkeys(_student_files(root), "was not made by the build")
     others |= {
         name: "is left from an older build" for name in folder.made if (root / name).exists()
@@ -51,7 +53,7 @@ def verify(root: Path, say: Say) -> str:
     if mismatches:
         count = counted(len(mismatches), "mismatch", "es")
         raise Problem("\n".join([f"not verified: {count}. {causes.of_build(root)}", *mismatches]))
-    return "\n".join([*on_drafts(edition), _counts(edition)])
+    return "\n".join([*on_drafts(edition), *counts])
 
 
 def _student_files(root: Path) -> Iterator[str]:
@@ -60,30 +62,32 @@ def _student_files(root: Path) -> Iterator[str]:
             yield path.as_posix()
 
 
-def _counts(edition: Edition) -> str:
-    """Of the topics: a meeting repeats their slides, and was compared as well."""
-    parts = [
-        *(topic.titles for topic in edition.topics),
-        *(slide.nodes for slide in edition.slides),
-    ]
-    marked = [passage for nodes in parts for passage in passages(nodes)]
-    counts = [
-        counted(sum(len(marks(nodes, "number")) for nodes in parts), "number"),
-        counted(sum(len(passage.claims) for passage in marked), "claim"),
-        counted(sum(len(slide.plots) for slide in edition.slides), "figure"),
-        counted(sum(len(passage.literals) for passage in marked), "literal"),
-    ]
-    plain = [topic for topic in edition.topics if not topic.look.is_checked]
-    typed = counted(sum(topic.unchecked_count for topic in plain), "typed numeral")
-    unchecked = f" Unchecked: {typed} in {counted(len(plain), 'plain topic')}, listed in {REVIEW}."
-    return (
-        f"Verified: {', '.join(counts)}. Recomputed {counted(len(edition.results), 'experiment')}; "
-        f"the record and {counted(len(edition.decks), 'deck')} match.{unchecked if plain else ''}"
+def _counts(edition: Edition) -> list[str]:
+    slides = [slide for topic in edition.topics for slide in evidence(topic, edition)]
+    tally = Tally.of(slides, edition)
+    counts = ", ".join(map(counted, tally, ("number", "claim", "figure", "literal")))
+    tied = f" Traced {counted(tally.tied, 'number')} inside figures." if tally.tied else ""
+    plain = sum(not topic.look.is_checked for topic in edition.topics)
+    typed = f"{counted(tally.unchecked, 'typed numeral')} in {counted(plain, 'plain topic')}"
+    verified = (
+        f"Verified: {counts}.{tied} Recomputed {counted(len(edition.results), 'experiment')}; "
+        f"the record and {counted(len(edition.decks), 'deck')} match."
     )
+    untied = [
+        f"{number.place}: {number.text} in the figure `{plot}` (slide {slide.id}) {number.fault}."
+        for slide in slides
+        for plot, number in in_figures(slide, edition)
+        if number.fault
+    ]
+    if plain:
+        verified += f" Unchecked: {typed}, listed in {REVIEW}."
+    if untied:
+        verified += f" Not traced: {counted(len(untied), 'numeral')} in figures, above. {ADVICE}"
+    return [*untied, verified]
 
 
 def _in_record(edition: Edition) -> Iterator[str]:
-    root, shown = edition.course.root, numbers(edition)
+    root, shown = edition.course.root, list(numbers(edition))
     differing: set[str] = set()
     for name, result in edition.recorded.items():
         entry, file = record.read(root, name), record.file_of(name)

@@ -9,7 +9,18 @@ from typing import NamedTuple
 from deckproof.files import MAX_DATA_BYTES, digest, file_digest
 
 # They differ from one command to the next, and mean nothing to a task.
-SHELL_VARIABLES = {"_", "SHLVL", "PWD", "OLDPWD", "MAKEFLAGS", "MAKELEVEL", "MFLAGS", "DECK", "REF"}
+SHELL_VARIABLES = {
+    "_",
+    "SHLVL",
+    "PWD",
+    "OLDPWD",
+    "MAKEFLAGS",
+    "MAKELEVEL",
+    "MFLAGS",
+    "DECK",
+    "REF",
+    "PAGE",
+}
 # Every task gets these: one numeric thread, no window, and one order for a set of names.
 FIXED_VARIABLES = {
     **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")},

@@ -135,6 +135,14 @@ class Provenance:
                 inputs[name] = digest(self._results[name].origin)[:16]
         return {"code": self._catalog.code_digest(task)[:16], "inputs": inputs}
 
+    def trusted(self, task: Task) -> dict[str, Any] | None:
+        """The record's entry, if it came from the task's code, whatever the data are by now."""
+        entry = record.read(self._root, task.name) if task.kind != "plot" else None
+        if not entry or entry["origin"].get("code") != self._origin(task)["code"]:
+            return None
+        self._entries[task.name] = entry
+        return entry
+
     def stand_in(self, task: Task, source: Source) -> dict[str, Any]:
         """The record's entry for a task whose data are absent."""
         entry, cause = None, "a plot has no record"

@@ -9,10 +9,11 @@ from deckproof.cache import Cache, cache_key
 from deckproof.compute.catalog import Catalog, Task
 from deckproof.compute.data import datasets
 from deckproof.compute.inputs import Used
-from deckproof.compute.job import Job, Outcome
+from deckproof.compute.job import Drawing, Job, Outcome
 from deckproof.compute.provenance import Provenance
 from deckproof.compute.results.record import Result
 from deckproof.compute.results.stored import Stored
+from deckproof.compute.setters import Seen
 from deckproof.course.folder import Course
 from deckproof.course.paths import STYLE
 from deckproof.errors import Problem, Say
@@ -40,12 +41,14 @@ class Runner:
         self.tools, self.say = tools, say
         self.results: dict[str, Result] = {}
         self.sources: dict[str, datasets.Source] = {}
+        self.seen: dict[str, Seen] = {}
         self.digests: dict[str, str] = {}
         self.provenance = Provenance(course, catalog, cache, self.sources, self.results)
         # These may fail without stopping the rest, and so may a topic's cells.
         self.excused: set[str] = set()
+        self.trusts_record = False
         self.failures: dict[str, Problem] = {}
-        self._frames: dict[str, list[str] | Problem] = {}
+        self._drawings: dict[str, Drawing | Problem] = {}
         self._waiting: dict[str, Task] = {}
         self._running: dict[futures.Future[Outcome], tuple[Task, str]] = {}
         self._style = read_source(course.root, STYLE, "")
@@ -61,7 +64,7 @@ class Runner:
 
     def compute(self, names: Iterable[str]) -> None:
         """Return once the experiments are done. The plots go on being drawn meanwhile."""
-        begun = {*self.results, *self.failures, *self._frames, *self.sources}
+        begun = {*self.results, *self.failures, *self._drawings, *self.sources}
         begun |= {task.name for task, _ in self._running.values()}
         needed = self.catalog.upstream(names)
         self._waiting |= {
@@ -87,15 +90,14 @@ class Runner:
             self._start_ready(WORKERS)
         self._start_ready(len(self.catalog.tasks))
 
-    def frames(self, name: str) -> list[str]:
-        """A plot's SVGs: one, or one for each frame of a slider."""
-        if name not in self._frames:
+    def drawing(self, name: str) -> Drawing:
+        if name not in self._drawings:
             self.compute([name])
-        while name not in self._frames:
+        while name not in self._drawings:
             self._finish_one()
-        if isinstance(frames := self._frames[name], Problem):
-            raise frames
-        return frames
+        if isinstance(drawing := self._drawings[name], Problem):
+            raise drawing
+        return drawing
 
     def _start_ready(self, most_at_once: int) -> None:
         """What the cache holds is taken first, so that only the rest decides what is preloaded."""
@@ -120,27 +122,30 @@ class Runner:
     def _job_if_needed(self, task: Task) -> tuple[Job, str] | None:
         """Or else take the task's outcome from the cache or from the record."""
         sources = {name: self.sources[name] for name in task.inputs if name in self.sources}
-        entry = None
-        if absent := next((source for source in sources.values() if source.absent), None):
+        entry = self.provenance.trusted(task) if self.trusts_record else None
+        if not entry and (
+            absent := next((source for source in sources.values() if source.absent), None)
+        ):
             try:
                 entry = self.provenance.stand_in(task, absent)
             except Problem as problem:
                 self._fail(task.name, problem)
                 return None
-            if "types" in entry:
-                self._accept(task, Stored(entry["result"], entry["types"]), Used({}, []))
-                return None
+        if entry and "types" in entry:
+            self._accept(task, Stored(entry["result"], entry["types"]), Used({}, []), {})
+            return None
         key = cache_key(
             "task",
             [task.name, self.catalog.code_digest(task), self.course.settings.seed, entry],
             [self.digests.get(name) for name in task.inputs],
             [source.key for source in sources.values()],
             [self._style, self.tools.identity] if task.kind != "experiment" else None,
+            self.course.number_style if task.kind == "plot" else None,
             task.setup,
         )
-        value, used = self.cache.get(key) or (None, None)
+        value, used, seen = self.cache.get(key) or (None, None, {})
         if used and self.provenance.still_holds(used):
-            self._accept(task, value, used)
+            self._accept(task, value, used, seen)
             return None
         results = {name: self.results[name].stored for name in task.inputs if name in self.results}
         job = Job(
@@ -152,6 +157,7 @@ class Runner:
             results=results,
             style=self._style,
             fonts=self.tools.plot_fonts,
+            number_style=self.course.number_style,
             old_result=entry and entry["result"],
         )
         return job, key
@@ -165,8 +171,9 @@ class Runner:
             preload = {
                 name for m in modules for name in m.imports if f"{name}.".startswith(PRELOADED)
             }
-            helpers = {"plot": "drawing", "cells": "cells", "experiment": "run"}
+            helpers = {"plot": "tying", "cells": "cells", "experiment": "run"}
             preload |= {f"deckproof.compute.worker.{helpers[task.kind]}" for task in tasks}
+            preload |= {"deckproof.compute.worker.drawing" for t in tasks if t.kind == "plot"}
             self._processes = Processes(WORKERS, ["deckproof.compute.worker.run", *sorted(preload)])
         return self._processes
 
@@ -185,22 +192,23 @@ class Runner:
             self._fail(task.name, problem)
         else:
             used = self.provenance.used_by(task, outcome.notes)
-            self._accept(task, outcome.value, used)
-            self.cache.put(key, (outcome.value, used))
+            self._accept(task, outcome.value, used, outcome.seen)
+            self.cache.put(key, (outcome.value, used, outcome.seen))
 
     def _fail(self, name: str, problem: Problem) -> None:
         kind = self.catalog.tasks[name].kind if name in self.catalog.tasks else "data"
         if kind == "plot":
-            self._frames[name] = problem  # it matters only if a slide shows the plot
+            self._drawings[name] = problem  # it matters only if a slide shows the plot
         elif kind == "cells" or name in self.excused:
             self.failures[name] = problem
         else:
             raise problem
 
-    def _accept(self, task: Task, value: Any, used: Used) -> None:
+    def _accept(self, task: Task, value: Any, used: Used, seen: Seen) -> None:
+        self.seen[task.name] = seen
         self.provenance.used[task.name] = used
         if task.kind == "plot":
-            self._frames[task.name] = value
+            self._drawings[task.name] = value
         else:
             self.results[task.name] = self.provenance.result(task, value)
             self.digests[task.name] = digest(value)

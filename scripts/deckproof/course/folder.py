@@ -1,9 +1,12 @@
 """A course as its folder gives it: the settings, and the list of topics."""
 
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from deckproof.course import yamlfile
 from deckproof.course.classes import find_classes
+from deckproof.course.language import NumberStyle, number_style
 from deckproof.course.paths import DATASETS, MEETINGS, PLAIN, SETTINGS, TOPICS
 from deckproof.course.seen import Seen
 from deckproof.course.settings import Datasets, Meeting, Settings
@@ -41,6 +44,14 @@ class Course:
         self.classes = find_classes(self.seen, self.decks)
         stopped = [self._with_recorded_stop(meeting) for meeting in self.settings.meetings]
         self.settings = self.settings.model_copy(update={"meetings": stopped})
+
+    @cached_property
+    def number_style(self) -> NumberStyle:
+        """For plots, which belong to no one topic. A bad `lang` is reported by the topics."""
+        given = self.settings.format
+        with suppress(ValueError, AttributeError):
+            return number_style(str(given.get("revealjs", given).get("lang", "en")))
+        return NumberStyle()
 
     def _with_recorded_stop(self, meeting: Meeting) -> Meeting:
         if meeting.stopped_at or meeting.name not in self.classes:

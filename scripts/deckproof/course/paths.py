@@ -18,7 +18,8 @@ DATASETS = "data/datasets.yml"
 RECORD = "data/results"
 FRONT = "build/index.html"
 STUDENT_INDEX = "build/student/index.html"
-REVIEW = "build/review/index.html"
+REVIEW_FOLDER = "build/review/"
+REVIEW = f"{REVIEW_FOLDER}index.html"
 NUMBERS = "build/numbers.json"
 
 

@@ -1,83 +1,17 @@
-"""Find the numerals that an author typed. Structure and names are exempt; see docs/slides.md."""
+"""Find the numerals that an author typed in a topic, and the reasons given for them."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from deckproof.course.numerals import MATH, PROSE, numerals
 from deckproof.document import diagrams, markup
 from deckproof.document.audience import PRIVATE
 from deckproof.document.positions import Source
 from deckproof.document.tree import Node, headed_by, walk
 from deckproof.errors import Place, Problem
-from deckproof.template.placeholders import CLOSE, OPEN, PLACEHOLDER, Mark
+from deckproof.template.placeholders import PLACEHOLDER, Mark
 
-_OTHER_NUMERALS = "".join(
-    c for c in map(chr, [*range(0xBC, 0xBF), *range(0x2150, 0x215F)]) if unicodedata.numeric(c)
-)
-_NUMERAL = rf"(?P<numeral>\d+(?:(?:\.|\{{,\}}|,(?=\d{{3}}))\d+)*(?:\\?%)?|[{_OTHER_NUMERALS}])"
-_WHOLE = r"(?!\.?\d|,\d{3}|\s?\\?%)"
-_LETTER = "A-Za-zÀ-ÖØ-öø-ɏΑ-ωА-я"  # not of scripts that write a number straight after a word
-_UNIT = "(?:USD|EUR|GBP|CHF|JPY|CNY|INR|Rs|pH)"
-_YEAR = r"(?:1[89]\d|20[0-4])\d[a-z]?"
-_SURNAME = r"\b[A-ZÀ-Þ][\w’'-]+"
-_PAGES = r"\bpp?\.\s?\d+(?:[-–]+\d+)?"
-_LABELS = (
-    "(?i:lecture|chapter|section|slide|figure|equation|theorem|lemma|homework|exercise)|Week|"
-    "Meeting|Part|Step|Option|Question|Problem|Example|Definition|Table|Type|Python|HW|Lab|Quiz"
-)
-_MONTH = (
-    r"\b(?:January|February|March|April|May|June|July|August|September|October|November|December|"
-    r"(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\.?)"
-)
-_DAY = r"(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?"
-_DATES_AND_TIMES = [
-    rf"\b{_YEAR}-[01]\d-[0-3]\d\b|\b[0-3]?\d(?P<slash>[./])[0-3]?\d(?P=slash){_YEAR}\b",
-    rf"(?:{_MONTH}\s{_DAY}|\b{_DAY}\s{_MONTH})(?:,?\s{_YEAR})?(?!\w){_WHOLE}",
-    rf"(?:{_MONTH}|\b(?:Spring|Summer|Fall|Autumn|Winter))\s{_YEAR}\b{_WHOLE}",
-    r"\b(?:1\d|20)\d0’?s\b",
-    r"\b(?:[01]?\d|2[0-3]):[0-5]\d\b(?!\s?%)|\b1?\d(?::[0-5]\d)?\s?(?i:[ap]\.?m)\b",
-]
-_PROSE = re.compile(
-    "|".join(
-        [
-            rf"(?<![{_LETTER}\d_])(?!{_UNIT}\d)[{_LETTER}][{_LETTER}_]*+"
-            rf"\d[{_LETTER}\d_]*+{_WHOLE}",  # L2, euribor3m
-            rf"\b[A-Z]{{2}}[A-Za-z]*-\d+{_WHOLE}",  # CIFAR-10
-            rf"\b0[-–/]1\b{_WHOLE}",
-            r"\b[123]-?D\b",
-            r"§+\s?\d+(?:\.\d+)*",
-            *_DATES_AND_TIMES,
-            rf"\b(?:{_LABELS})\s\d\d?(?:\.\d+)*{_WHOLE}",
-            rf"\b[Cc]lass\s[01]{_WHOLE}",
-            _PAGES,
-            rf"{_SURNAME}\s\({_YEAR}\)|et al\.,?\s\(?{_YEAR}\b",
-            rf"{_SURNAME}(?:,\s{_YEAR}(?=[);,])|\s{_YEAR}\))",
-            r"https?://[^\s<>\]|]+",
-            _NUMERAL,
-        ]
-    )
-)
-_LENGTH = r"\s*-?[\d.]+\s*(?:em|ex|pt|mu|px|mm|cm|in)"
-_MATH = re.compile(
-    "|".join(
-        [
-            r"\\[%$#_^]",
-            r"%[^\n]*",
-            rf"\\(?:\\\[|(?:[hv]space\*?|rule|raisebox)\{{|m?kern\{{?|[hm]skip\{{?){_LENGTH}(?:\}}\{{{_LENGTH})?",
-            r"\\(?:text)?color(?:box)?\{[^{}]*\}|\\htmlClass\{[^{}]*\}",
-            r"\\(?:re)?newcommand\{?\\\w+\}?\[\d\]|#\d",
-            r"\\begin\{alignat\*?\}\{\d\}|\\tag\{[\d.]+\}|\\[td]?frac\s*[012][012]|\\sqrt\[\d\]",
-            r"\\[td]?frac\s*(?:\{1\}|1)\s*(?:\{\d\d?\}|\d)",  # unit fractions
-            rf"(?<![\d.])(?:1\s*/\s*\d\d?{_WHOLE}|10(?=\s*\^))",
-            r"[_^]\s*\d(?!\d)",
-            r"[_^]\s*\{(?:(?!\\text|\\%|\d\.\d|\d{4})[^{}])*\}",
-            rf"\b[A-Z]\d\b{_WHOLE}|\b0(?:[–/]|--?)1\b{_WHOLE}",
-            rf"(?<![.{CLOSE}])[012]{_WHOLE}(?!\{{,\}}\d|\.?{OPEN}|\\,\\%)",
-            _NUMERAL,
-        ]
-    )
-)
 _READ_OUT = (
     *("alt", "fig-alt", "title", "fig-cap", "lst-cap", "tbl-cap", "code-summary", "name"),
     *("block", "aria-label", "value"),
@@ -110,15 +44,15 @@ def typed_in(nodes: list[Node], source: Source, problems: list[Problem]) -> list
     found: dict[Node, list[Typed]] = {}
     for node in (node for node in walk(nodes) if node not in exempt):
         for pattern, text in _shown(node):
-            for match in _numerals(pattern, text):
+            for match in numerals(pattern, text):
                 at = source.find(node, match[0], text[: match.start()])
                 found.setdefault(node, []).append(Typed(match[0], at, source.place(at)))
     for item, marker, place in _in_list_markers(nodes, source):
         found.setdefault(item, []).append(Typed(marker, item.start, place))
     for node, covered in reversed(list(_literals(nodes))):  # the innermost reason counts
         reason = node.attributes.pop("literal" if node.kind == "Header" else "reason", "")
-        numerals = [typed.numeral for inner in walk(covered) for typed in found.pop(inner, [])]
-        node.mark = Mark("literal", ", ".join(numerals), reason)
+        own = [typed.shown for inner in walk(covered) for typed in found.pop(inner, [])]
+        node.mark = Mark("literal", ", ".join(own), reason)
         if not reason.strip() or PLACEHOLDER.search(reason):
             message = 'say in plain words why these numbers are typed: `reason="…"`.'
             problems.append(Problem(message, node.place))
@@ -160,33 +94,29 @@ def _in_list_markers(nodes: list[Node], source: Source) -> Iterator[tuple[Node, 
 def _shown(node: Node) -> Iterator[tuple[re.Pattern[str], str]]:
     """Attributes are exempt, but for those that a person reads or hears."""
     if node.kind in ("Str", "Math"):
-        yield _PROSE if node.kind == "Str" else _MATH, node.text
+        yield PROSE if node.kind == "Str" else MATH, node.text
     if node.kind == "CodeBlock" and not set(node.classes) - {"literal", *PRIVATE}:  # typed output
-        yield _PROSE, node.text
+        yield PROSE, node.text
     if diagrams.is_diagram(node):
-        yield _PROSE, diagrams.words_of(node)
+        yield PROSE, diagrams.words_of(node)
     if node.kind in ("Link", "Image"):
-        yield _PROSE, node.detail
+        yield PROSE, node.detail
     parts = markup.parts(node)
-    yield from ((_PROSE, part.text) for part in parts if part.kind == "text")
+    yield from ((PROSE, part.text) for part in parts if part.kind == "text")
     for attributes in markup.all_attributes(node):
-        yield from ((_PROSE, attributes[name]) for name in _READ_OUT if name in attributes)
+        yield from ((PROSE, attributes[name]) for name in _READ_OUT if name in attributes)
 
 
 def typed_in_macros(macros: str, start: Place) -> Iterator[Problem]:
     for number, line in enumerate(macros.split("\n"), start.line):
-        for found in _numerals(_MATH, line):
+        for found in numerals(MATH, line):
             yield _complaint(Typed(found[0], 0, Place(start.file, number, found.start() + 1)))
 
 
 def typed_in_title(text: str, place: Place, advice: str) -> Iterator[Problem]:
     text = re.sub(r"\b[A-Z]{2,5} ?\d{2,5}[A-Z]?\b(?![%.,]\d|%)", "", text)  # a course's code
-    for found in _numerals(_PROSE, text):
+    for found in numerals(PROSE, text):
         yield Problem(f"the number {found[0]} is typed in a title. {advice}", place)
-
-
-def _numerals(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
-    return (found for found in pattern.finditer(text) if found["numeral"])
 
 
 def _complaint(typed: Typed) -> Problem:

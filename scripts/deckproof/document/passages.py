@@ -5,7 +5,7 @@ from dataclasses import replace
 from html import escape
 from typing import NamedTuple
 
-from deckproof.document.tree import Node, changed, cited, marks, table_rows
+from deckproof.document.tree import Node, changed, cited, marks, plain, table_rows, walk
 from deckproof.template.placeholders import Mark
 
 _WHERE = {"notes": "notes", "answer": "answer", "frame": "slider"}
@@ -18,7 +18,7 @@ class Passage(NamedTuple):
     where: str
     html: str
     numbers: list[Mark]
-    claims: list[Mark]
+    claims: list[tuple[Mark, str]]  # each with its sentence
     literals: list[Mark]
 
 
@@ -26,11 +26,13 @@ def passages(nodes: list[Node]) -> list[Passage]:
     found = {}  # the frames of a slider repeat their alt text
     for where, stretch in _stretches(nodes, "slide"):
         own = changed(stretch, lambda node: [] if node.kind == "Image" else [node])
-        listed = [marks(own, kind) for kind in ("number", "claim", "literal")]
-        listed[2] += [each for mark in listed[0] + listed[1] for each in mark.trace.literals]
-        if any(listed):
+        numbers, literals = marks(own, "number"), marks(own, "literal")
+        claims = [(n.mark, plain([n])) for n in walk(own) if n.mark and n.mark.kind == "claim"]
+        traced = [*numbers, *(mark for mark, _ in claims)]
+        literals += [each for mark in traced for each in mark.trace.literals]
+        if traced or literals:
             html = _html(own)
-            found[html or str(listed)] = Passage(where, html, *listed)
+            found[html or str(literals)] = Passage(where, html, numbers, claims, literals)
     return list(found.values())
 
 

@@ -35,6 +35,7 @@ class Slide:
         self.extra = "extra" in heading.classes
         self.is_counted = look.is_house or visibility(heading) != "uncounted"
         self.anchors = [node.id for node in walk(nodes) if node.id]
+        self.plots = [node for node in walk(nodes) if "data-plot" in node.attributes]
         self.digest = digest(to_pandoc(nodes))
 
         def piece(nodes: list[Node], private: bool) -> Piece:
@@ -66,10 +67,6 @@ class Slide:
     @property
     def for_instructor(self) -> list[Piece]:
         return [self.with_answers, *self.notes]
-
-    @property
-    def plots(self) -> list[Node]:
-        return [node for node in walk(self.nodes) if "data-plot" in node.attributes]
 
 
 def visibility(heading: Node) -> str | None:

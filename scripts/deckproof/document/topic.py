@@ -31,6 +31,7 @@ class Topic:
         self.name, self.look, self.key = name, look, ""
         self.front = {"title": [Node("Str", text=title_of(name))], "subtitle": []}
         self.slides: list[Slide] = []  # none, if a fault hides where they start
+        self.tasks: set[str] = set()  # that it names, and that of its cells
         self.cells: list[Placed] = []
         self.files: dict[str, bytes] = {}  # that its cells drew, or that they need
         self.styles, self.style_files = "", list[Reference]()
@@ -63,10 +64,6 @@ class Topic:
     @property
     def titles(self) -> list[Node]:
         return [Node("Para", nodes) for nodes in self.front.values()]
-
-    @property
-    def unchecked_count(self) -> int:
-        return sum(len(line.numerals) for lines in self.unchecked.values() for line in lines)
 
     def note_what_slides_share(self) -> None:
         """One slide's `<style>` holds for the others, and so does what an extension adds to the

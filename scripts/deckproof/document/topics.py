@@ -141,6 +141,7 @@ class _Pending:
         stored: Topic | None = None if topic.problems else runner.cache.get(topic.key)
         if stored or (topic.problems and not self._reading):
             return stored or topic
+        topic.tasks = {*self.words, self.task} & runner.catalog.tasks.keys()
         with noting(topic.problems):
             self._read().finish(self.task, runner.results[self.task].value if self.task else [])
         if not topic.problems:

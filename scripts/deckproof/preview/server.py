@@ -18,7 +18,7 @@ from deckproof.cache import FOLDER, Cache
 from deckproof.commands.remarks import remarks
 from deckproof.course.folder import require_course
 from deckproof.course.paths import FRONT, RECORD, DeckFiles
-from deckproof.document.edition import make_edition
+from deckproof.document.making import Order, make_edition
 from deckproof.errors import Problem, Say
 from deckproof.files import ENGINE, digest
 from deckproof.writers.folder import Output
@@ -82,7 +82,9 @@ def _redraft(root: Path, only: str | None, preview: Preview, say: Say) -> None:
     began = monotonic()
     decks, failed = [only] if only else None, preview.unfetched
     cache = Cache(root / FOLDER)
-    edition = make_edition(root, cache, say, decks, True, may_fetch=lambda url: url not in failed)
+    edition = make_edition(
+        root, cache, say, Order(decks, True, may_fetch=lambda url: url not in failed)
+    )
     outputs = Outputs(edition, say)
     failed.update(edition.media.unfetched)
     preview.pages = outputs.of_decks | ({} if only else outputs.of_course(set()))

@@ -19,7 +19,7 @@ from deckproof.writers.renderer import Renderer
 
 
 def instructor_deck(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:
-    page, sections = _Page(deck, deck.instructor_pieces, edition, renderer), []
+    page, sections = DeckWriter(deck, deck.instructor_pieces, edition, renderer), []
     for slide, paced in zip(deck.slides, pacing(deck), strict=True):
         notes = "".join(page.notes(slide, piece) for piece in slide.for_instructor)
         aside = f'<aside class="notes">{paced.html}{notes}</aside>'
@@ -37,7 +37,7 @@ def instructor_deck(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:
 
 
 def student_deck(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:
-    page, sections = _Page(deck, deck.student_pieces, edition, renderer), []
+    page, sections = DeckWriter(deck, deck.student_pieces, edition, renderer), []
     ink = published_ink(deck, edition)
     for slide, piece in zip(deck.slides, deck.student_pieces, strict=True):
         if piece.blocks:
@@ -65,7 +65,7 @@ def origins(deck: Deck, edition: Edition) -> dict[str, str]:
     return found
 
 
-class _Page:
+class DeckWriter:
     def __init__(
         self, deck: Deck, pieces: list[Piece], edition: Edition, renderer: Renderer
     ) -> None:

@@ -1,13 +1,14 @@
 """The files of `build/`. Each is a key, which moves with its content, and a way to make it."""
 
 import json
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from deckproof.cache import cache_key
-from deckproof.course.paths import FRONT, NUMBERS, REVIEW, SOURCES, STUDENT_INDEX, DeckFiles
+from deckproof.course.paths import FRONT, NUMBERS, SOURCES, STUDENT_INDEX, DeckFiles
 from deckproof.document.decks import Deck
 from deckproof.document.edition import Edition
 from deckproof.document.pieces import Piece
@@ -24,7 +25,7 @@ from deckproof.writers.pacing import pacing
 from deckproof.writers.qmd import SOURCES_BESIDE, quarto_source
 from deckproof.writers.readable import reading_page
 from deckproof.writers.renderer import Renderer
-from deckproof.writers.review import review_page, reviewed
+from deckproof.writers.review.pages import review_pages
 
 
 def render_ahead(edition: Edition, say: Say) -> None:
@@ -135,44 +136,35 @@ class Outputs:
             "course",
             [edition.tools.identity, edition.course.settings.model_dump()],
             [edition.media.digest(name) for name in edition.media.drawn],
-            [
-                [edition.provenance.own_notes(t), edition.provenance.versions(t)]
-                for t in reviewed(edition)
-            ],
             [topic.key for topic in edition.topics],
             [record.seconds for _, record in edition.course.classes.values()],
             [str(topic.problems[0]) for topic in edition.set_aside],
-            edition.catalog.sources,
             [(source.fingerprint, source.absent) for source in edition.sources.values()],
         )
         files = extras | set(self.of_decks)
         linking = cache_key("index", key, sorted(files))
-        return {
+        decks = {d.name: self.of_decks[DeckFiles.of(d.name).instructor].key for d in edition.decks}
+        return review_pages(edition, renderer, decks) | {
             FRONT: Output(linking, lambda: front_page(edition, files)),
             STUDENT_INDEX: Output(linking, lambda: student_index(edition, renderer, files)),
-            REVIEW: Output(key, lambda: review_page(edition)),
         }
 
 
-def numbers(edition: Edition) -> list[dict[str, Any]]:
-    return [
-        {
-            "deck": deck.name,
-            "slide": deck.ids[slide],
-            "name": n.about,
-            "value": n.value,
-            "text": n.text,
-        }
-        for deck in edition.decks
-        for slide in deck.slides
-        for piece in slide.for_instructor
-        for n in piece.numbers
-    ]
+def numbers(edition: Edition) -> Iterator[dict[str, Any]]:
+    for deck in edition.decks:
+        for slide, own in deck.ids.items():
+            where = {"deck": deck.name, "slide": own}
+            for mark in (mark for piece in slide.for_instructor for mark in piece.numbers):
+                yield where | {"name": mark.about, "value": mark.value, "text": mark.text}
+            for plot in (figure.attributes["data-plot"] for figure in slide.plots):
+                for drawn in (each for each in edition.figure_numbers[plot] if each.name):
+                    entry = {"name": drawn.name, "value": drawn.value, "text": drawn.text}
+                    yield where | entry | {"figure": plot, "frames": drawn.frames}
 
 
 def _numbers_file(edition: Edition) -> bytes:
     """A build of one deck keeps the entries of the others."""
-    entries, decks = numbers(edition), edition.course.decks
+    entries, decks = list(numbers(edition)), edition.course.decks
     if others := set(decks) - {deck.name for deck in edition.decks}:
         with suppress(OSError, ValueError, TypeError, KeyError):
             listed = json.loads((edition.course.root / NUMBERS).read_bytes())

@@ -4,7 +4,7 @@ import io
 import logging
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -97,7 +97,7 @@ def _with_dollars(value: Any) -> Iterator[str]:
         yield value
 
 
-def svg_frames(drawn: Any) -> list[str]:
+def svg_frames(drawn: Any, after_each: Callable[[Figure], None]) -> list[str]:
     frames, layouts = [], []
     is_one = hasattr(drawn, "figure") or not isinstance(drawn, Iterable)
     for item in [drawn] if is_one or isinstance(drawn, np.ndarray) else drawn:
@@ -106,6 +106,7 @@ def svg_frames(drawn: Any) -> list[str]:
         if not isinstance(figure, Figure):
             raise Problem(f"a plot must give Figures or Axes, not a {type(figure).__name__}.")
         frames.append(as_svg(figure))
+        after_each(figure)
         layouts.append(
             [
                 [round(v, 6) for v in (*a.get_xlim(), *a.get_ylim(), *a.get_position().bounds)]

@@ -1,13 +1,16 @@
 """Note the code that the running task uses: the course's modules, and the packages."""
 
+import ast
 import os
 import re
 import sys
 from importlib.machinery import EXTENSION_SUFFIXES, SourceFileLoader
 from typing import Any
 
+from deckproof.compute.catalog import PACKAGE
 from deckproof.compute.inputs import Input, code_digest
 from deckproof.compute.worker.asker import KNOWN, KNOWN_BEHIND_PANDAS, callers, is_installed
+from deckproof.compute.worker.probes import Rewrite
 from deckproof.compute.worker.watching import Watcher
 
 _DIRECT_USE = re.compile(rf"""(?:import |from |\(["'])({"|".join(KNOWN_BEHIND_PANDAS)})[\s.,]""")
@@ -16,6 +19,7 @@ _DIRECT_USE = re.compile(rf"""(?:import |from |\(["'])({"|".join(KNOWN_BEHIND_PA
 class Imports:
     def __init__(self, watcher: Watcher) -> None:
         self._watcher, self._preloaded, self._noted = watcher, set(sys.modules), set[str]()
+        self.rewrite: Rewrite | None = None
         sys.meta_path.insert(0, self)
         usual = SourceFileLoader.get_code
 
@@ -32,7 +36,10 @@ class Imports:
         self._watcher.note(Input("code", self._watcher.name_of(path)), True, code_digest(source))
         for package in _DIRECT_USE.findall(source.decode(errors="replace")):
             self._reads_unseen(package)
-        return compile(source, path, "exec", dont_inherit=True)
+        tree, name = ast.parse(source, path), self._watcher.name_of(path)
+        if self.rewrite and name.startswith(f"{PACKAGE}/"):
+            self.rewrite(tree, name)
+        return compile(tree, path, "exec", dont_inherit=True)
 
     def find_spec(self, name: str, folders: Any = None, target: Any = None) -> None:
         """Finds nothing, but notes where a module that the course imports could yet appear."""

@@ -1,6 +1,7 @@
 """Run one experiment or plot. This is the only place where a course's Python runs."""
 
 import importlib
+import inspect
 import json
 import os
 import sys
@@ -13,13 +14,16 @@ import numpy as np
 from deckproof.cache import Cache
 from deckproof.compute.catalog import PACKAGE, RNG
 from deckproof.compute.data import datasets
-from deckproof.compute.job import Job, Outcome, generator_seed
+from deckproof.compute.job import Drawing, Job, Outcome, generator_seed
 from deckproof.compute.results.decode import decode
 from deckproof.compute.results.encode import encode
 from deckproof.compute.results.migration import from_format_1
+from deckproof.compute.worker import probes
 from deckproof.compute.worker.asker import is_installed
 from deckproof.compute.worker.parallel import Setting, carry_over
 from deckproof.errors import Place, Problem
+
+_REWRITES = {"experiment": probes.for_tests, "plot": probes.for_labels}
 
 
 def run(job: Job, environment: dict[str, str], log: Path) -> Outcome | Problem:
@@ -31,12 +35,11 @@ def run(job: Job, environment: dict[str, str], log: Path) -> Outcome | Problem:
     others = [p for p in sys.path if is_installed(p + os.sep) or not Path(p, PACKAGE).is_dir()]
     sys.path[:] = [str(root), *others]
     try:
-        arguments = {
-            name: datasets.load(source, Cache(job.cache_folder))
-            for name, source in job.sources.items()
-        }
+        cache = Cache(job.cache_folder)
+        arguments = {name: datasets.load(source, cache) for name, source in job.sources.items()}
+        tables = {name: table.copy(deep=False) for name, table in arguments.items()}
         if job.task.kind != "experiment":
-            from deckproof.compute.worker import drawing
+            from deckproof.compute.worker import drawing, tying
 
             drawing.set_style(job.style, job.fonts, job.task.setup.figures)
         if job.task.kind == "cells":
@@ -45,6 +48,7 @@ def run(job: Job, environment: dict[str, str], log: Path) -> Outcome | Problem:
             notebook = Notebook(job.task, log.parent)
         setting = Setting(root, log, job.seed, job.task.name, os.getpid())
         watcher, imports, randomness = setting.enter()
+        imports.rewrite = _REWRITES.get(job.task.kind)
         carry_over(setting)
         with randomness.seeded(job.task.name):
             if job.task.kind == "cells":
@@ -55,12 +59,17 @@ def run(job: Job, environment: dict[str, str], log: Path) -> Outcome | Problem:
             for path in reads or ():
                 watcher.path("file", path)
             value = _call(function, job, arguments)
+        with watcher.paused():
+            if job.task.kind == "plot":
+                (frames, labels), source = value, inspect.getsource(function)
+                value = Drawing(frames, tying.tie(labels, job.results, tables, source))
         imports.note_packages()
     except (Exception, SystemExit) as error:
         return _located(error, job, root)
     with watcher.paused():
         notes = [json.loads(line) for line in log.read_bytes().splitlines()]
-    return Outcome(value, [note for note in notes if reads is None or note[0] != "unseen"])
+    notes = [note for note in notes if reads is None or note[0] != "unseen"]
+    return Outcome(value, notes, {where: runs for where, runs in probes.seen.items() if any(runs)})
 
 
 def _call(function: Any, job: Job, arguments: dict[str, Any]) -> Any:
@@ -73,10 +82,12 @@ def _call(function: Any, job: Job, arguments: dict[str, Any]) -> Any:
         arguments[RNG] = np.random.default_rng(generator_seed(job.seed, name))
     if job.task.kind != "experiment":
         from deckproof.compute.worker import drawing
+        from deckproof.compute.worker.labels import Labels
 
         drawing.keep_as_text([stored.plain for stored in job.results.values()], tables)
         if job.task.kind == "plot":
-            return drawing.svg_frames(function(**arguments))
+            labels = Labels(job.root.resolve(), job.task, job.number_style)
+            return drawing.svg_frames(function(**arguments), labels.end_frame), labels.frames
     if (value := function(**arguments)) is None:
         raise Problem(f"`{name}` returns nothing. Return its results, in a dict for one.")
     return encode(value, name)

@@ -15,6 +15,7 @@ SCRIPTS = {
     "student": {"deck": f"{_OF_ANY_DECK} ways class-ink"},
     "reading": {"deck": "spoken frames", "page": "reading"},
     "looks": {"deck": "looks"},
+    "pictures": {"page": "pictures"},
     "search": {"page": "search"},
 }
 
