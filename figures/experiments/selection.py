@@ -100,6 +100,7 @@ def validation_curve(bank: pd.DataFrame, split: Split) -> ValidationCurve:
 class CrossValidation:
     folds: int
     fitted_rows: int
+    scored_rows: int
     ks: Ints
     errors: Floats  # a row a fold, a column a k
     mean: Floats
@@ -121,6 +122,7 @@ def cross_validation(bank: pd.DataFrame, split: Split) -> CrossValidation:
     return CrossValidation(
         folds=FOLDS,
         fitted_rows=len(folds[0][0]),
+        scored_rows=len(folds[0][1]),
         ks=np.array(KS),
         errors=errors,
         mean=mean,

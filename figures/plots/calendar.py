@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from deckproof import plot
+from deckproof import formats, plot
 from figures.diagram import Box, board, box
 from figures.experiments.calendar import Forward, Ranking, Roc, Years
 from figures.style import (
@@ -130,7 +130,7 @@ def learned_calendar(ranking: Ranking) -> Figure:
     for y, (name, area) in enumerate(rows):
         areas.barh(y, area - 0.5, 0.42, left=0.5, color=HELD)
         label(areas, 0.5, y - 0.21, name, dx=1, dy=4, fontsize=18)
-        label(areas, area, y, f"{area:.2f}", HELD, dx=10, fontsize=20, fontweight=600)
+        label(areas, area, y, formats.fixed(area, 2), HELD, dx=10, fontsize=20, fontweight=600)
     return figure
 
 
@@ -151,8 +151,8 @@ def forward_rounds(forward: Forward) -> Figure:
             HELD,
             "solid",
         )
-        label(axes, 720, top + 29, f"{area:.2f}", HELD, fontsize=19)
+        label(axes, 720, top + 29, formats.fixed(area, 2), HELD, fontsize=19)
     axes.plot([684, 756], [388, 388], color=INK, linewidth=1)
     label(axes, 656, 414, "Mean", dx=-1)
-    label(axes, 720, 414, f"{forward.mean:.2f}", HELD, fontsize=19, fontweight=600)
+    label(axes, 720, 414, formats.fixed(forward.mean, 2), HELD, fontsize=19, fontweight=600)
     return figure

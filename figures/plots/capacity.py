@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from matplotlib.figure import Figure
 
-from deckproof import plot
+from deckproof import formats, plot
 from figures import polynomials as poly
 from figures.curves import FRAME, X, fit_panel, sample_dots, stepping_fits
 from figures.experiments.capacity import (
@@ -47,7 +47,7 @@ def network_fits(networks: Networks) -> Figure:
         axes.plot(networks.inputs, network.fit, color=FIT, linewidth=3)
         axes.plot(networks.inputs, networks.target, **TRUTH_LINE)
         framed(axes)
-        label(axes, 0.5, -0.6, f"largest gap {network.worst_gap:.2f}", QUIET, dy=-8)
+        label(axes, 0.5, -0.6, f"largest gap {formats.fixed(network.worst_gap, 2)}", QUIET, dy=-8)
         if not index:
             label(axes, 0.27, 1.2, "target", TARGET, dy=4)
             label(axes, 0.03, network.fit[4], "fit", FIT, dy=8)
@@ -84,14 +84,8 @@ def boundary_panels(boundaries: Boundaries) -> Figure:
         axes.plot(X, true_boundary(X), **TRUTH_LINE)
         yes_and_no(axes, boundaries.points, boundaries.outcome, INK, 6)
         framed(axes)
-        label(
-            axes,
-            0,
-            -1.05,
-            f"wrong: {fit.training_error:.0%} training, {fit.new_error:.0%} new",
-            dy=-8,
-            fontsize=17,
-        )
+        seen, new = formats.pct(fit.training_error, 0), formats.pct(fit.new_error, 0)
+        label(axes, 0, -1.05, f"wrong: {seen} training, {new} new", dy=-8, fontsize=17)
     return figure
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from deckproof import plot
+from deckproof import formats, plot
 from figures.experiments.bank import AgeTable
 from figures.experiments.decomposition import Decomposition
 from figures.style import (
@@ -39,7 +39,13 @@ def weighted_bias(ages: AgeTable, decomposition: Decomposition) -> Figure:
     )
     bias.stairs(result.squared_bias_by_age[shown], edges, fill=True, color=tint(MEAN, 0.8))
     bias.axhline(result.squared_bias, color=INK, linewidth=1.5)
-    label(bias, 41, result.squared_bias, f"weighted mean\n{result.squared_bias:.4f}", dy=8)
+    label(
+        bias,
+        41,
+        result.squared_bias,
+        f"weighted mean\n{formats.fixed(result.squared_bias, 4)}",
+        dy=8,
+    )
     plain_ticks(bias.yaxis, [0, 0.05, 0.1, 0.15])
     weights = panel(figure, (700, 62, 446, 240), title="Its weight, $P(x)$", **shared)
     weights.stairs(ages.share[shown], edges, fill=True, color=tint(QUIET, 0.7))

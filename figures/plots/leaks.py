@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from deckproof import plot
+from deckproof import formats, plot
 from figures.diagram import Box, board, box, link
 from figures.experiments.leaks import NoiseSelection, TimeSplit
 from figures.style import (
@@ -111,7 +111,14 @@ def drift(time_split: TimeSplit) -> Figure:
     errors.bar(["random split", "split by time"], values, 0.62, color=HELD)
     errors.tick_params(length=0, pad=10, labelsize=18, labelcolor=INK)
     for x, trial in enumerate([result.at_random, result.by_time]):
-        label(errors, x, 0, f"{trial.error:.1%}", "white", dy=24, fontsize=22, fontweight=600)
+        label(errors, x, 0, formats.pct(trial.error), "white", dy=24, fontsize=22, fontweight=600)
         errors.plot([x - 0.4, x + 0.4], [trial.scored_rate] * 2, color=QUIET, linewidth=1.5)
-        label(errors, x, trial.scored_rate, f"always no: {trial.scored_rate:.1%}", QUIET, dy=4)
+        label(
+            errors,
+            x,
+            trial.scored_rate,
+            f"always no: {formats.pct(trial.scored_rate)}",
+            QUIET,
+            dy=4,
+        )
     return figure

@@ -2,7 +2,7 @@
 
 from matplotlib.figure import Figure
 
-from deckproof import plot
+from deckproof import formats, plot
 from figures.diagram import Box, bar, board, box, link
 from figures.experiments.selection import CrossValidation, ValidationCurve
 from figures.experiments.split import Split
@@ -78,14 +78,14 @@ def fold_grid(cross_validation: CrossValidation) -> Figure:
             )
             if fold != row:
                 label(axes, *cell.at(0.5, 0.52), "fit", FIT, fontsize=18)
-        label(axes, BESIDE - 4, top + height / 2 - 3, f"{error:.1%}", HELD, dx=-1, fontsize=20)
+        label(axes, BESIDE - 4, top + height / 2 - 3, formats.pct(error), HELD, dx=-1, fontsize=20)
     axes.plot([670, BESIDE - 2], [416, 416], color=INK, linewidth=1.5)
     label(axes, 640, 444, f"Mean, for $k={result.example_k}$", dx=-1, fontsize=18)
     label(
         axes,
         BESIDE - 4,
         444,
-        f"{result.example_mean:.1%}",
+        formats.pct(result.example_mean),
         HELD,
         dx=-1,
         fontsize=20,
@@ -113,7 +113,7 @@ def candidates_flow(validation_curve: ValidationCurve, split: Split) -> Figure:
         score = box(
             axes,
             Box(850, model.top, 140, 74),
-            f"{candidate.validation:.1%}",
+            formats.pct(candidate.validation),
             colour=HELD,
             look="solid" if wins else "dashed",
         )
@@ -183,7 +183,7 @@ def refit_order(split: Split, cross_validation: CrossValidation) -> Figure:
             "in every round",
             [
                 (result.fitted_rows, "Fit each candidate", FIT, "tint"),
-                (split.development - result.fitted_rows, "Score", HELD, "tint"),
+                (result.scored_rows, "Score", HELD, "tint"),
                 closed,
             ],
         ),

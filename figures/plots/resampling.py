@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from deckproof import plot
+from deckproof import formats, plot
 from figures.experiments.resampling import Bootstrap, Holdouts, WearingOut
 from figures.style import (
     BESIDE,
@@ -85,7 +85,7 @@ def estimate_spreads(holdouts: Holdouts) -> Figure:
         )
         axes.axhline(row, color=FAINT, linewidth=0.8)
         label(axes, right, row + 0.6, name, dx=-1, dy=1, fontsize=18, fontweight=600)
-        label(axes, right, row + 0.6, f"SD {method.sd:.3f}", QUIET, dx=-1, dy=-3)
+        label(axes, right, row + 0.6, f"SD {formats.fixed(method.sd, 3)}", QUIET, dx=-1, dy=-3)
     axes.axvline(holdouts.true_error, **TRUTH_LINE)
     label(axes, holdouts.true_error, 3, "mean error on all clients", TARGET, dy=6)
     return figure
@@ -115,12 +115,12 @@ def resampled_rates(bootstrap: Bootstrap) -> Figure:
         axes,
         result.rate,
         1.12 * top,
-        f"the middle {result.confidence:.0%}",
+        f"the middle {formats.pct(result.confidence, 0)}",
         dy=6,
         fontsize=18,
         fontweight=600,
     )
-    label(axes, result.low, top, f"{result.low:.1%}", dx=-10, fontsize=18)
-    label(axes, result.high, top, f"{result.high:.1%}", dx=10, fontsize=18)
+    label(axes, result.low, top, formats.pct(result.low), dx=-10, fontsize=18)
+    label(axes, result.high, top, formats.pct(result.high), dx=10, fontsize=18)
     percent(axes.xaxis, [0.4, 0.45, 0.5, 0.55])
     return figure

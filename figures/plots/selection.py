@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from deckproof import plot
+from deckproof import formats, plot
 from figures.experiments.optimism import Optimism
 from figures.experiments.selection import CrossValidation, FinalTest, ValidationCurve
 from figures.style import (
@@ -61,7 +61,7 @@ def seen_and_unseen(validation_curve: ValidationCurve) -> Figure:
                 dx=14 if inside else 76,
                 fontsize=18,
             )
-            label(axes, value, y, f"{value:.1%}", colour, dx=10, fontsize=20, fontweight=600)
+            label(axes, value, y, formats.pct(value), colour, dx=10, fontsize=20, fontweight=600)
     axes.set_ylim(5.7, -1.2)
     return figure
 
@@ -161,7 +161,8 @@ def final_scores(final_test: FinalTest, cross_validation: CrossValidation) -> Fi
         (24, 64, 712, 346),
         xlim=(0.08, 0.135),
         ylim=(-0.6, 1.75),
-        xlabel=f"Share of test clients wrong, with its {final_test.confidence:.0%} interval",
+        xlabel="Share of test clients wrong, with its "
+        f"{formats.pct(final_test.confidence, 0)} interval",
     )
     only_x_axis(axes)
     rows = [
@@ -175,13 +176,13 @@ def final_scores(final_test: FinalTest, cross_validation: CrossValidation) -> Fi
             axes,
             score.value,
             y,
-            f"{name}: {score.value:.2%}",
+            f"{name}: {formats.pct(score.value, 2)}",
             colour,
             dy=20,
             fontsize=20,
             fontweight=600,
         )
-        label(axes, score.low, y, f"{score.low:.2%}", colour, dx=-12)
-        label(axes, score.high, y, f"{score.high:.2%}", colour, dx=12)
+        label(axes, score.low, y, formats.pct(score.low, 2), colour, dx=-12)
+        label(axes, score.high, y, formats.pct(score.high, 2), colour, dx=12)
     percent(axes.xaxis, np.arange(0.08, 0.131, 0.01))
     return figure

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.polynomial import polynomial
 
-from deckproof import plot
+from deckproof import formats, plot
 from figures.curves import X, fit_panel, sample_dots, stepping_fits
 from figures.experiments.capacity import PolyFits
 from figures.experiments.shrinkage import Coefficients, Posterior, Predictive, Priors, RidgePath
@@ -206,6 +206,9 @@ def predictive_band(predictive: Predictive, poly_fits: PolyFits) -> Figure:
     for side in (-2, 2):
         axes.plot(x, mean + side * predictive.noise_sd, color=QUIET, **but(DASHED, linewidth=1.5))
     sample_dots(axes, poly_fits.x, poly_fits.y)
-    label(axes, x[-1], 1.4, "shaded: the posterior\npredictive, ± 2 SD", FIT, dx=20, fontweight=600)
-    label(axes, x[-1], -1.2, "dashed: the MAP fit,\n± 2 SD of the noise", QUIET, dx=20)
+    band = formats.literal("± 2 SD", "the usual width of a band")
+    label(
+        axes, x[-1], 1.4, f"shaded: the posterior\npredictive, {band}", FIT, dx=20, fontweight=600
+    )
+    label(axes, x[-1], -1.2, f"dashed: the MAP fit,\n{band} of the noise", QUIET, dx=20)
     return figure

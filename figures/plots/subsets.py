@@ -4,7 +4,7 @@ diamond to the dotted line for bias; the bar on the diamond shows how far luck c
 import numpy as np
 from matplotlib.figure import Figure
 
-from deckproof import plot
+from deckproof import formats, plot
 from figures.experiments.subsets import AtOneAge, Subsets
 from figures.style import (
     BESIDE,
@@ -70,13 +70,13 @@ def _rows(result: AtOneAge, sets: int) -> Figure:
         top = floor
     axes.axvline(result.rate, **but(TRUTH_LINE, linewidth=3, zorder=0))
     clear = HEIGHT - 24 if result.rate < right / 2 else 100  # of the dots
-    name = f"the file’s rate, {result.rate:.1%}"
+    name = f"the file’s rate, {formats.pct(result.rate)}"
     label(axes, result.rate, clear, name, TARGET, dx=12, fontweight=600)
     key = panel(figure, (0, HEIGHT + 68, BESIDE, 40), xlim=(0, BESIDE), ylim=(-1, 1))
     key.set_axis_off()
     marks = [
         ({"marker": "o", "color": FIT, "markersize": 8}, "one set’s fit", 14),
-        (DIAMOND, "mean ± 2 standard errors", 166),
+        (DIAMOND, formats.literal("mean ± 2 standard errors", "the usual error bar"), 166),
         (RING, f"all clients, {sets}$k$ neighbours", 462),
     ]
     for look, text, x in marks:
