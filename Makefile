@@ -60,6 +60,7 @@ endef
 
 .venv/ready: requirements.txt
 	$(environment)
+	@.venv/bin/python -m compileall -q scripts/deckproof
 	@printf '#!/bin/sh\nexec "$${0%%/*}/python" -P -m deckproof "$$@"\n' > $(DECKPROOF)
 	@chmod +x $(DECKPROOF)
 	@touch $@

@@ -60,6 +60,8 @@ FAULTS = {
     "typed_alone": ("a.text(0, 0, '0.27')", "0.27", TYPED),
     "typed_in_a_legend": ("a.plot([1], label='AUC 0.81')\n    a.legend()", "0.81", TYPED),
     "typed_in_math": (r"a.set_title(r'$\lambda = 0.35$')", "0.35", TYPED),
+    "typed_in_a_format": ("a.set_title('{:.2f} against 0.1'.format(s['test']))", "0.1", TYPED),
+    "other_sign": ("a.set_title('%.2f' % -s['shift'])", "1.25", LOOSE),
     "constant": ("auc = 0.81; a.set_title(f'{auc:.2f}')", "0.81", LOOSE),
     "wrong_result": ("a.set_title(f\"{other()['test']:.1%}\")", "44.4%", LOOSE),
     "calculated": ("a.set_title(f\"{s['curve'].mean():.2f}\")", "0.48", LOOSE),
@@ -126,7 +128,7 @@ def test_a_planted_label_is_named_with_its_line(drawn, plot):
     line = source.count("\n", 0, source.index(code)) + 1
     named = f"figures/more.py:{line}: {numeral} in the figure `{plot}` (slide {plot}) {fault}."
     assert named in drawn.verified.split("\n")
-    assert not listed(drawn, plot)
+    assert numeral not in [n["text"] for n in listed(drawn, plot)]
     for page in ("index", "scratch"):
         assert f"code/figures.more.py.html#line-{line}" in drawn.read(f"build/review/{page}.html")
 

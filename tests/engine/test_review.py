@@ -7,6 +7,10 @@ from urllib.parse import unquote
 import pytest
 from lxml import html
 
+from deckproof.compute.catalog import Module, Task
+from deckproof.compute.results.stored import Stored
+from deckproof.compute.setters import Setters
+from deckproof.errors import Place
 from deckproof.writers.dom import words
 from support import SCRATCH, TOPIC, Course
 
@@ -97,8 +101,8 @@ def test_each_thing_stands_beside_its_source(reviewed):
         "falls and errors[-1] < errors[0] / 3 falls, which is np.all(np.diff(errors) < 0) = True",
         "np.diff(errors) = [-0.25, -0.125]",
         "errors[-1] = 0.125errors[0] / 3 = 0.166667",
-        "all((e > 0 for e in errors)) errors = [0.5, 0.25, 0.125]",
-        "fits.each.2.is_good is true error < 0.3 error = 0.125",
+        "all((e > 0 for e in errors)) e = 0.5; 0.25; 0.125 in turnerrors = [0.5, 0.25, 0.125]",
+        "fits.each.2.is_good is true error < 0.3 error = 0.5; 0.25; 0.125 in turn",
         "fits.sides.train.error = 0.1fits.sides.test.error = 0.4fits.steady = True",
     ],
 )
@@ -108,6 +112,46 @@ def test_a_claim_shows_its_test_and_the_values_in_it(reviewed, test):
 
 def test_no_test_is_shown_where_the_source_leaves_doubt(reviewed):
     assert not re.search(r"errors\[[01]\] > 0", said(reviewed, "scratch", "slide-fits"))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'out = {"ok": a > b}; out.update(ok=b > a); return out',
+        'out = {"ok": a > b}; out["ok"] |= b > a; return out',
+        'out = {"ok": a > b}; out["ok"] = b > a; return out',
+        'out = {"ok": a > b}; out.update(more); return out',
+        "out = Fit(a > b); out.ok = b > a; return out",
+        "return replace(Fit(a > b), ok=b > a)",
+        'return {"ok": a > b, **more}',
+        "return other.twin()",
+    ],
+)
+def test_a_field_that_is_set_twice_shows_no_test(body):
+    own = Module("a.py", f"def made():\n    {body}\ndef twin(): return {{'ok': a > b}}", [])
+    other = Module("other.py", "def twin(): return {'ok': b > a}", [])
+    task = Task("made", "experiment", "a", [], Place("a.py", 1))
+    stored = Stored({"ok": True}, {"type": "dataclass", "class": "a:Fit"})
+    assert Setters(task, [own, other], stored, {}).of("made.ok").test is None
+
+
+def test_probes_leave_odd_values_alone(course):
+    course.experiments("""
+        @experiment
+        def odd():
+            gap, close = np.datetime64("2024-01-05") - np.datetime64("2024-01-01"), 2.0000001
+            half = np.float32(0.5)
+            return {"gap": gap, "half": half, "holds": close > 4 * float(half)}
+        @plot
+        def odd_title(odd):
+            with np.errstate(all="raise"):
+                title = f"{odd['gap']} {odd['half']:.1f}"
+            return pd.Series([1]).plot(title=title)
+    """)
+    course.scratch('<< claim(odd.holds, "It does.") >>\n\n<< figure("odd_title", alt="A.") >>')
+    course.build()
+    assert course.numbers()["odd.half"] == 0.5
+    assert "close = 2.00000014 * float(half) = 2" in said(course, "scratch", "slide-scratch")
 
 
 @pytest.mark.parametrize(
@@ -191,10 +235,13 @@ def test_diff_reports_claims_cells_and_figures_and_shows_the_slides(course, page
     course.edit("figures/weights.py", "share > 0.6", "share > 0.1")
     course.edit("deck/topics/plain.qmd", "2 + 2", "2 + 3")
     course.edit(TOPIC, "{#aside ", "{#renamed ")
+    course.edit(TOPIC, "First topic", "Topic one")
+    assert course.run("diff", "--page", "build/student/a.html").returncode == 1
     report = course.run("diff", "--page", "changes.html").stdout
     for part in [
         "| `stats.mean` | 10 | 10.5 | `intro`, `plot` |",
         "- Changed: `first/intro`, `first/plot`, `plain/sum`.\n- New: `first/renamed`.",
+        "- Retitled: `first`.",
         "- Most are happy.  [share > 0.6]\n+ Most are happy.  [share > 0.1]",
         "- 10.0  [stats.mean]\n+ 10.5  [stats.mean]",
         "Cell output on `plain/sum`:\n\n```diff\n- 4\n+ 5\n```",

@@ -10,6 +10,7 @@ from deckproof.cache import FOLDER, Cache
 from deckproof.commands.revision import checked_out
 from deckproof.compute.results import record
 from deckproof.compute.results.stored import ABSENT, differences
+from deckproof.course.paths import STUDENT_INDEX
 from deckproof.document.edition import Edition
 from deckproof.document.making import Order, make_edition
 from deckproof.document.tree import marks
@@ -21,6 +22,8 @@ MOST_LINES = 30  # of one kind on one slide
 
 def diff(root: Path, ref: str, page: Path | None, say: Say) -> str:
     cache = Cache(root / FOLDER)
+    if page and page.resolve().is_relative_to((root / STUDENT_INDEX).resolve().parent):
+        raise Problem("that page shows answers and notes. Write it outside the students' folder.")
     with checked_out(root, ref) as old_root:
         edition = make_edition(root, cache, say)
         names = (Path(file).stem for file in record.files(old_root))
@@ -30,25 +33,53 @@ def diff(root: Path, ref: str, page: Path | None, say: Say) -> str:
         try:
             before = make_edition(old_root, cache, say, Order(None, True, trusts_record=True))
         except Problem as problem:
-            failure = f"The course at `{ref}` cannot be built. {str(problem).splitlines()[0]}"
-            if page:
-                raise Problem(f"no page was written. {failure}") from None
-            say(f"{failure} So only the results are compared.")
+            say(f"The course at `{ref}` cannot be built: {str(problem).splitlines()[0]}")
+            say("Only the results are compared" + (", and no page is written." if page else "."))
             return _results(old, edition, ref, with_cells=True)
+        for name in _other_data(before, old_root):
+            say(f"git does not hold `{name}` as it was, so earlier figures draw today's rows.")
         found = list(changes(before, edition))
         if page:
             page.write_bytes(changes_page(found, before, edition, ref, say))
             say(f"Wrote {page}")
-    return "\n".join([_results(old, edition, ref, with_cells=False), *_slides(found)])
+    return "\n".join(
+        [
+            _results(old, edition, ref, with_cells=False),
+            *_slides(found, _of_topics(before, edition)),
+        ]
+    )
 
 
-def _slides(found: list[Change]) -> Iterator[str]:
+def _other_data(before: Edition, root: Path) -> list[str]:
+    """The data sets that plots take, and that are not those which the record came from."""
+    entries = filter(None, (record.read(root, name) for name in before.results))
+    inputs = {name: was for entry in entries for name, was in entry["origin"]["inputs"].items()}
+    drawn = {name for plot in before.figure_numbers for name in before.catalog.tasks[plot].inputs}
+    sources = ((name, source.fingerprint) for name, source in before.sources.items())
+    return [name for name, now in sources if name in drawn and inputs.get(name, now) != now]
+
+
+def _of_topics(before: Edition, edition: Edition) -> dict[str, list[str]]:
+    old = {topic.name: topic for topic in before.topics}
+    found: dict[str, list[str]] = {"Retitled": [], "Reordered": []}
+    for now in (topic for topic in edition.topics if topic.name in old):
+        was = old[now.name]
+        ids = [slide.id for slide in was.slides], [slide.id for slide in now.slides]
+        if (was.title, was.subtitle) != (now.title, now.subtitle):
+            found["Retitled"].append(now.name)
+        if [id for id in ids[0] if id in ids[1]] != [id for id in ids[1] if id in ids[0]]:
+            found["Reordered"].append(now.name)
+    return found
+
+
+def _slides(found: list[Change], topics: dict[str, list[str]]) -> Iterator[str]:
     kinds = {
         "Changed": [each.name for each in found if each.before and each.after],
         "New": [each.name for each in found if not each.before],
         "Removed": [each.name for each in found if not each.after],
+        **topics,
     }
-    yield from ["", "### Slides", ""] if found else []
+    yield from ["", "### Slides", ""] if any(kinds.values()) else []
     yield from (f"- {kind}: {_ids(names)}." for kind, names in kinds.items() if names)
     for change in found:
         for what, lines in (part for part in change.parts.items() if part[0] != WORDS):

@@ -1,8 +1,11 @@
 """Find the expression that sets a field of a result, by following the experiment's source."""
 
 import ast
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from deckproof.compute.catalog import Module, Task
@@ -10,6 +13,10 @@ from deckproof.compute.results.stored import Stored, step
 from deckproof.errors import Place
 
 Seen = dict[tuple[Any, ...], list[str]]  # by an expression's span, its value each time that it ran
+MOST_RUNS = 12
+_FLOAT = re.compile(r"-?\d+(\.\d+(e[-+]\d+)?|e[-+]\d+)")
+_REMAKING = ("update", "replace", "_replace", "assign", "setattr", "setdefault")
+_REORDERING = ("update", "sort", "reverse", "insert", "pop", "remove")
 _WRAPPERS = ("bool", "float", "int", "dict", "list", "tuple", "DataFrame", "Series", "array")
 
 
@@ -18,6 +25,7 @@ class Test(NamedTuple):
 
     expression: str
     values: dict[str, str]
+    constants: str = ""  # the settings that it names, which can be read without running it
 
 
 class Setter(NamedTuple):
@@ -27,7 +35,7 @@ class Setter(NamedTuple):
 
 class _Spot(NamedTuple):
     file: str
-    function: ast.FunctionDef
+    scope: "_Scope"
     node: ast.expr
 
 
@@ -41,60 +49,48 @@ def callee(node: ast.AST) -> str:
     return str(getattr(named, "id", "") or getattr(named, "attr", ""))
 
 
-@lru_cache
-def _parsed(source: str) -> ast.Module:
-    return ast.parse(source)
-
-
 class Setters:
     """Where the source leaves any doubt, a field gets the line of what holds it, and no test."""
 
     def __init__(self, task: Task, modules: list[Module], stored: Stored, seen: Seen) -> None:
         self._task, self._stored, self._seen = task, stored, seen
-        self._functions: dict[str, tuple[str, ast.FunctionDef]] = {}
-        self._builders: dict[str, list[_Spot]] = {}  # the calls of each class
+        self._functions: dict[str, list[tuple[str, _Scope]]] = defaultdict(list)
+        self._builders: dict[str, list[_Spot]] = defaultdict(list)  # the calls of each class
+        self._changed: set[str] = set()
         for module in modules:
-            for top in _parsed(module.source).body:
-                if isinstance(top, ast.FunctionDef):
-                    self._functions.setdefault(top.name, (module.file, top))
-                for function in top.body if isinstance(top, ast.ClassDef) else [top]:
-                    if isinstance(function, ast.FunctionDef):
-                        self._note_builders(module.file, function, getattr(top, "name", ""))
-
-    def _note_builders(self, file: str, function: ast.FunctionDef, owner: str) -> None:
-        for call in (node for node in ast.walk(function) if isinstance(node, ast.Call)):
-            name = owner if callee(call) == "cls" else callee(call)
-            self._builders.setdefault(name, []).append(_Spot(file, function, call))
+            for owner, name, scope in _scopes(module.source):
+                self._changed |= scope.changed
+                self._functions[name] += [] if owner else [(module.file, scope)]
+                for call in scope.calls:
+                    called = owner if callee(call) == "cls" else callee(call)
+                    self._builders[called].append(_Spot(module.file, scope, call))
 
     def of(self, name: str) -> Setter:
-        spot, place = self._returned(self._task.name), self._task.place
-        stored, run = self._stored, (0, 1)
+        place, stored = self._task.place, self._stored
+        spot = self._returned(self._task.name, place.file)
         for wanted in name.split(".")[1:]:
-            plain = stored.plain
-            labels = plain if isinstance(plain, dict) else range(len(plain)) if plain else ()
-            found = [(k, i) for i, k in enumerate(labels) if step("", k, i) == f".{wanted}"]
-            if not found:
-                return Setter(place)
-            label, position = found[0]
-            spot = (spot and self._part(spot, label, position)) or self._built(stored, *found[0])
-            place = Place(spot.file, spot.node.lineno) if spot else place
-            stored = stored.parts()[position]
-            run = (position, len(plain)) if isinstance(stored.plain, dict | list) else run
-            if not isinstance(stored.plain, dict | list):
+            if not isinstance(plain := stored.plain, dict | list):
                 break
+            labels = plain if isinstance(plain, dict) else range(len(plain))
+            found = [(k, i) for i, k in enumerate(labels) if step("", k, i) == f".{wanted}"]
+            if not found or (isinstance(plain, dict) and found[0][0] in self._changed):
+                return Setter(place)
+            spot = (spot and self._part(spot, *found[0])) or self._built(stored, *found[0])
+            place = Place(spot.file, spot.node.lineno) if spot else place
+            stored = stored.parts()[found[0][1]]
         if not spot:
             return Setter(place)
         spot = self._followed(spot)
-        place = Place(spot.file, spot.node.lineno)
-        if not isinstance(stored.plain, bool):
-            return Setter(place)
-        return Setter(place, Test(ast.unparse(spot.node), dict(self._values(spot, *run))))
+        is_test = isinstance(stored.plain, bool)
+        return Setter(Place(spot.file, spot.node.lineno), self._test(spot) if is_test else None)
 
-    def _returned(self, name: str) -> _Spot | None:
-        file, function = self._functions.get(name, ("", None))
-        returns = [n for n in _own(function) if isinstance(n, ast.Return)] if function else []
-        if function and len(returns) == 1 and returns[0].value:
-            return _Spot(file, function, returns[0].value)
+    def _returned(self, name: str, within: str = "") -> _Spot | None:
+        """Of the function in the file `within`, or else of the only one with that name."""
+        every = self._functions[name]
+        meant = [each for each in every if each[0] == within] or every
+        file, scope = meant[0] if len(meant) == 1 else ("", None)
+        if scope and len(scope.returns) == 1 and scope.returns[0]:
+            return _Spot(file, scope, scope.returns[0])
         return None
 
     def _followed(self, spot: _Spot) -> _Spot:
@@ -103,16 +99,21 @@ class Setters:
             node = spot.node
             if isinstance(node, ast.Call) and callee(node) in _WRAPPERS and len(node.args) == 1:
                 spot = spot._replace(node=node.args[0])
-            elif isinstance(node, ast.Name) and (value := _assigned(spot.function, node.id)):
-                spot = spot._replace(node=value)
+            elif isinstance(node, ast.Name) and node.id in spot.scope.assigned:
+                spot = spot._replace(node=spot.scope.assigned[node.id])
+            else:
+                break
         return spot
 
     def _part(self, spot: _Spot, label: str | int, position: int, depth: int = 0) -> _Spot | None:
-        if isinstance(spot.node, ast.Name) and (put := _put_in(spot.function, spot.node.id, label)):
-            return spot._replace(node=put[0]) if len(put) == 1 else None
+        put = spot.scope.under(spot.node.id, label) if isinstance(spot.node, ast.Name) else []
         spot = self._followed(spot)
-        if isinstance(spot.node, ast.Call) and callee(spot.node) in self._functions:
-            inner = self._returned(callee(spot.node)) if depth < 5 else None
+        if put:
+            is_sure = len(put) == 1 and not _written_part(spot.node, label, position)
+            return spot._replace(node=put[0]) if is_sure else None
+        if isinstance(spot.node, ast.Call) and self._functions[callee(spot.node)]:
+            within = spot.file if isinstance(spot.node.func, ast.Name) else ""
+            inner = self._returned(callee(spot.node), within) if depth < 5 else None
             return inner and self._part(inner, label, position, depth + 1)
         node = _written_part(spot.node, label, position)
         return spot._replace(node=node) if node else None
@@ -123,62 +124,126 @@ class Setters:
         calls = self._builders.get(kind.rpartition(":")[2], []) if kind else []
         return self._part(calls[0], label, position) if len(calls) == 1 else None
 
-    def _values(self, spot: _Spot, run: int, runs: int) -> Iterator[tuple[str, str]]:
-        """In a loop, those of this item's run."""
+    def _test(self, spot: _Spot) -> Test:
+        runs = dict(self._values(spot))
+        numbers = {value for told in runs.values() for value in told if _FLOAT.fullmatch(value)}
+        # As few digits as keep them apart.
+        digits = next(d for d in range(6, 19) if len({_cut(n, d) for n in numbers}) == len(numbers))
+        values = {name: _listed([_cut(v, digits) for v in told]) for name, told in runs.items()}
+        names = {node.id: None for node in ast.walk(spot.node) if isinstance(node, ast.Name)}
+        known = spot.scope.constants
+        constants = ", ".join(f"{name} = {known[name]}" for name in names if name in known)
+        return Test(ast.unparse(spot.node), values, constants)
+
+    def _values(self, spot: _Spot) -> Iterator[tuple[str, list[str]]]:
         nodes = [node for node in ast.walk(spot.node) if isinstance(node, ast.expr)]
         for node in sorted(nodes, key=lambda node: (node.lineno, node.col_offset)):
             told = self._seen.get(span(spot.file, node), [])
-            value = told[0] if len(told) == 1 else told[run] if len(told) == runs else ""
             inner = self._followed(spot._replace(node=node))
-            if value in ("True", "False") and inner.node is not node:
-                yield f"{ast.unparse(node)}, which is {ast.unparse(inner.node)}", value
-                yield from self._values(inner, run, runs)
-            elif value and value != ast.unparse(node):
-                yield ast.unparse(node), value
+            if told in (["True"], ["False"]) and inner.node is not node:
+                yield f"{ast.unparse(node)}, which is {ast.unparse(inner.node)}", told
+                yield from self._values(inner)
+            elif told and told != [ast.unparse(node)]:
+                yield ast.unparse(node), told
+
+
+def _cut(value: str, digits: int) -> str:
+    return f"{float(value):.{digits}g}" if _FLOAT.fullmatch(value) else value
+
+
+def _listed(runs: list[str]) -> str:
+    """Nothing says which run of a loop made which item, so all are given."""
+    if len(set(runs)) == 1:
+        return runs[0]
+    return "; ".join(runs[:MOST_RUNS]) + ("; …" if runs[MOST_RUNS:] else "") + " in turn"
+
+
+class _Scope:
+    """What a function sets and returns, less the functions that it defines."""
+
+    def __init__(self, function: ast.FunctionDef, module: ast.Module) -> None:
+        nodes = list(_own(function))
+        self.returns = [node.value for node in nodes if isinstance(node, ast.Return)]
+        self.calls = [node for node in nodes if isinstance(node, ast.Call)]
+        # What `name[key] = …` and `name.append(…)` put in, with the key if it is a constant.
+        self.put_in: dict[str, list[tuple[str | None, ast.expr]]] = defaultdict(list)
+        stores, values = Counter[str](), dict[str, ast.expr]()
+        for node in nodes:
+            match node:
+                case ast.Name(name, ast.Store()) | ast.arg(name):
+                    stores[name] += 1
+                case ast.Assign([ast.Name(name)], value):
+                    values[name] = value
+                case ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
+                    values[name] = value
+                case ast.Assign([ast.Tuple(names)], ast.Tuple(parts)) if len(names) == len(parts):
+                    values |= dict(zip(map(ast.unparse, names), parts, strict=True))
+                case ast.Assign([ast.Subscript(ast.Name(name), key)], value):
+                    label = str(key.value) if isinstance(key, ast.Constant) else None
+                    self.put_in[name].append((label, value))
+                case ast.Call(ast.Attribute(ast.Name(name), "append"), [value]):
+                    self.put_in[name].append((None, value))
+                case ast.Call(ast.Attribute(ast.Name(name), method)) if method in _REORDERING:
+                    stores[name] += 1
+        self.assigned = {name: value for name, value in values.items() if stores[name] == 1}
+        self.changed = {label for node in nodes for label in _changes(node)}
+        tops = (top for top in module.body if isinstance(top, ast.Assign))
+        settings = {ast.unparse(top.targets[0]): top.value for top in tops}
+        known = {name: value for name, value in settings.items() if not stores[name]}
+        known |= self.assigned
+        self.constants = {
+            n: ast.unparse(v) for n, v in known.items() if isinstance(v, ast.Constant)
+        }
+
+    def under(self, name: str, label: str | int) -> list[ast.expr]:
+        named = [value for key, value in self.put_in[name] if key == str(label)]
+        return named or [value for key, value in self.put_in[name] if key is None]
+
+
+@lru_cache
+def _scopes(source: str) -> list[tuple[str, str, _Scope]]:
+    """Each function of a module, with its class if it has one, and its name."""
+    module = ast.parse(source)
+    return [
+        (
+            getattr(top, "name", "") if top is not function else "",
+            function.name,
+            _Scope(function, module),
+        )
+        for top in module.body
+        for function in (top.body if isinstance(top, ast.ClassDef) else [top])
+        if isinstance(function, ast.FunctionDef)
+    ]
+
+
+def _changes(node: ast.AST) -> Iterator[Any]:
+    """The fields to which this may give a second value."""
+    match node:
+        case ast.Attribute(_, label, ast.Store()):
+            yield label
+        case ast.AugAssign(ast.Subscript(_, ast.Constant(key))):
+            yield key
+        case ast.Subscript(holder, ast.Constant(key), ast.Store()):
+            yield None if isinstance(holder, ast.Name) else key
+        case ast.Call() if callee(node) in _REMAKING:
+            for part in ast.walk(node):
+                yield part.value if isinstance(part, ast.Constant) else getattr(part, "arg", None)
 
 
 def _own(node: ast.AST) -> Iterator[ast.AST]:
-    """What a function holds, less the functions that it defines."""
-    for child in ast.iter_child_nodes(node):
-        if not isinstance(child, ast.FunctionDef | ast.Lambda):
-            yield child
-            yield from _own(child)
-
-
-def _assigned(function: ast.FunctionDef, name: str) -> ast.expr | None:
-    nodes = list(_own(function))
-    stores = [n for n in nodes if getattr(n, "id", "") == name and type(n.ctx) is ast.Store]  # type: ignore[attr-defined]
-    if len(stores) != 1 or any(isinstance(n, ast.arg) and n.arg == name for n in nodes):
-        return None
-    for node in (node for node in nodes if isinstance(node, ast.Assign | ast.AnnAssign)):
-        target = node.targets[0] if isinstance(node, ast.Assign) else node.target
-        pairs = [(target, node.value)]
-        if isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple):
-            pairs = list(zip(target.elts, node.value.elts, strict=False))
-        for named, value in pairs:
-            if named is stores[0]:
-                return value
-    return None
-
-
-def _put_in(function: ast.FunctionDef, name: str, label: str | int) -> list[ast.expr]:
-    """Whatever `name[…] = …` or `name.append(…)` may have put under the label."""
-    named, others = [], []
-    for node in _own(function):
-        match node:
-            case ast.Assign([ast.Subscript(ast.Name(own), ast.Constant(key))], value):
-                named += [value] if own == name and str(key) == str(label) else []
-            case ast.Assign([ast.Subscript(ast.Name(own))], value):
-                others += [value] if own == name else []
-            case ast.Call(ast.Attribute(ast.Name(own), "append"), [value]):
-                others += [value] if own == name else []
-    return named or others
+    waiting = list(ast.iter_child_nodes(node))
+    while waiting:
+        if not isinstance(inner := waiting.pop(), ast.FunctionDef | ast.Lambda):
+            yield inner
+            waiting += ast.iter_child_nodes(inner)
 
 
 def _written_part(node: ast.expr, label: str | int, position: int) -> ast.expr | None:
     match node:
         case ast.Dict(keys, values):
-            given = zip(keys, values, strict=True)
+            given = takewhile(
+                lambda pair: pair[0], zip(keys[::-1], values[::-1], strict=True)
+            )  # to `**`
             return next((v for k, v in given if str(getattr(k, "value", k)) == str(label)), None)
         case ast.DictComp(value=part) | ast.ListComp(elt=part):
             return part

@@ -38,7 +38,7 @@ class Label(NamedTuple):
 class Numeral(NamedTuple):
     text: str
     written: Written | None = None
-    is_typed: bool = False
+    typed_at: Place | None = None
     reason: str = ""
 
 
@@ -114,8 +114,11 @@ def numerals_in(label: Label) -> Iterator[Numeral]:
                 text = re.sub(_alone(line), _blank, text)
                 yield Numeral(found[0], reason=reason)
     typed = [
-        found.span()
-        for string in probes.strings
+        (
+            *found.span(),
+            label.place if any(p.file == label.place.file for p in places) else places[0],
+        )
+        for string, places in probes.strings.items()
         if string in label.text and not (string in label.written or _is_bare(string, label))
         for found in re.finditer(_alone(string), label.text)
     ]
@@ -123,10 +126,11 @@ def numerals_in(label: Label) -> Iterator[Numeral]:
         shown = label.text[start:end]
         parts = [part for part in label.written if shown.strip("\\%") == part.strip("+-−%")]
         known = label.written.get(shown) or next((label.written[part] for part in parts), None)
-        is_typed = any(a <= start and start + len(shown.rstrip("\\%")) <= b for a, b in typed)
+        last = start + len(shown.rstrip("\\%"))
+        typed_at = next((place for a, b, place in typed if a <= start and last <= b), None)
         sign = re.search(r"(?<![\w%)])[-−]$", label.text[:start])
         shown = (sign[0] if sign else "") + shown.replace("\\", "").replace("{,}", ",")
-        yield Numeral(shown, known, is_typed)
+        yield Numeral(shown, known, typed_at)
 
 
 def _spans(text: str, label: Label) -> Iterator[tuple[int, int]]:

@@ -4,20 +4,22 @@ A probe gives back what it was given, and each node keeps its line, so nothing e
 """
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Callable
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from deckproof.compute.setters import Seen, callee, span
+from deckproof.compute.setters import MOST_RUNS, Seen, callee, span
+from deckproof.errors import Place
 
-MOST_RUNS, MOST_LISTED, MOST_SCANNED = 100, 8, 100_000
+MOST_LISTED, MOST_SCANNED = 8, 100_000
 _PLAIN_DECORATORS = ("experiment", "classmethod", "staticmethod")
 _LOOPS = (ast.For, ast.While, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _NAMES = (ast.Name, ast.Attribute, ast.Subscript)
+_FIELD = re.compile(r"\n|\{\w*(?::[^{}]*)?\}|%[-+#\d.]*[dfegis]")  # of `format`, or of `%`
 _IMPORT = f"from {__name__} import saw as __saw__, wrote as __wrote__"
 
 
@@ -31,20 +33,21 @@ class Written(NamedTuple):
 
 seen: Seen = defaultdict(list)
 written: dict[str, list[Written]] = defaultdict(list)  # by the text, the newest last
-strings: set[str] = set()  # each line of text that is typed in the code and holds a digit
+strings: dict[str, list[Place]] = defaultdict(list)  # the text with a digit that the code holds
 
 Rewrite = Callable[[ast.Module, str], None]
 
 
 def saw(where: tuple[Any, ...], value: Any) -> Any:
     if len(runs := seen[where]) <= MOST_RUNS:
-        runs.append(_brief(value))
+        is_float = isinstance(value, float)  # the page gives it as many digits as it needs
+        runs.append(repr(float(value)) if is_float else _brief(value))
     return value
 
 
 def wrote(value: Any, spec: str, expression: str) -> str:
     text = format(value, spec)
-    if isinstance(value, Real) and not isinstance(value, bool) and abs(value) < 1e300:  # type: ignore[operator]
+    if _is_number(value):
         is_bare_float = not spec and isinstance(value, float)
         note = Written(float(value), expression, is_bare_float or "round" in expression)
         written[text.strip()].append(note)
@@ -53,11 +56,19 @@ def wrote(value: Any, spec: str, expression: str) -> str:
     return text
 
 
+def _is_number(value: Any) -> bool:
+    if isinstance(value, np.generic):
+        return value.dtype.kind in "iuf"
+    return type(value) in (int, float) and abs(value) < 1e300
+
+
 def for_labels(tree: ast.Module, file: str) -> None:
     """In a plot: the exact value behind each number in an f-string."""
     for node in list(ast.walk(tree)):
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            strings.update(line for line in node.value.split("\n") if any(map(str.isdigit, line)))
+            parts = {*node.value.split("\n"), *_FIELD.split(node.value)}
+            for part in (part for part in parts if any(map(str.isdigit, part))):
+                strings[part].append(Place(file, node.lineno))
     _Labels().visit(tree)
     _add_import(tree)
 
@@ -102,7 +113,7 @@ class _Tests:
     into the comparisons that are stored in a field, wherever they are."""
 
     def __init__(self, file: str) -> None:
-        self._file = file
+        self._file, self._quantified = file, set[ast.AST]()
 
     def visit(self, node: ast.AST, runs_once: bool = False, is_probed: bool = False) -> None:
         if isinstance(node, ast.FunctionDef):
@@ -123,7 +134,9 @@ class _Tests:
         self, parent: ast.AST, field: str, part: ast.AST, runs_once: bool, is_probed: bool
     ) -> ast.AST:
         if isinstance(parent, _LOOPS) and field != "generators":
-            runs_once = is_probed = False
+            runs_once, is_probed = False, is_probed and parent in self._quantified
+        if isinstance(parent, ast.Call) and callee(parent) in ("all", "any"):
+            self._quantified.add(part)
         if isinstance(parent, ast.comprehension):
             is_probed &= field == "iter"
         if field == "value" and isinstance(parent, ast.Assign | ast.AnnAssign | ast.Return):
@@ -153,16 +166,14 @@ def _brief(value: Any) -> str:
     """Nothing, for what is not a number or a row of numbers."""
     if isinstance(value, bool | np.bool_):
         return str(bool(value))
-    if isinstance(value, int | np.integer):
-        return f"{value:,}" if abs(int(value)) < 10**100 else ""
-    if isinstance(value, float | np.floating):
-        return f"{value:.6g}"
+    if _is_number(value):
+        return f"{value:,}" if isinstance(value, int | np.integer) else f"{value:.6g}"
     if isinstance(value, str):
         return repr(value[:60])
     if type(value) is pd.Series and isinstance(value.dtype, np.dtype):
         value = value.to_numpy()
     if type(value) in (list, tuple) and len(value) <= MOST_SCANNED:
-        is_numeric = all(isinstance(item, int | float | np.number) for item in value)
+        is_numeric = all(_is_number(item) or type(item) is bool for item in value)
         value = np.array(value) if is_numeric else None
     if type(value) is not np.ndarray or value.dtype.kind not in "biuf" or not value.size:
         return ""

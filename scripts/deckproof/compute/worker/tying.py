@@ -21,7 +21,7 @@ _DIGITS = re.compile(r"\d[\d,]*(?:\.\d+)?(?:e[-+]?\d+)?")
 class Candidate(NamedTuple):
     name: str
     value: Any
-    size: float  # the number that it holds, without its sign
+    size: float  # the number that it is, or that its text holds
     crowd: int  # how many numbers stand in a row with it
 
 
@@ -47,12 +47,13 @@ def tie(
             options = [] if numeral.reason else inputs.matching(numeral, label, len(own))
             if options:
                 written = numeral.written.expression if numeral.written else ""
-                code = written, linecache.getline(label.place.file, label.place.line), source
+                line = linecache.getline(label.place.file, label.place.line)
+                code = written, f"{line} {label.text}", source
                 best = _likeliest(options, code, frame, taken)
                 shown = shown._replace(name=best.name, value=best.value)
                 taken.append(best.name)
-            else:
-                shown = shown._replace(is_typed=numeral.is_typed)
+            elif numeral.typed_at:
+                shown = shown._replace(place=numeral.typed_at, is_typed=True)
             frames_of = numbers.setdefault((*shown[:3], shown.name), shown).frames
             frames_of += [] if frame in frames_of else [frame]
     return list(numbers.values())
@@ -74,12 +75,14 @@ class _Inputs:
             if each.value in label.text
         ]:
             return quoted
-        if numeral.is_typed:
+        if numeral.typed_at:
             return []
+        if numeral.text[0] in "-−":
+            shown = -shown
         if written := numeral.written:
-            size, is_whole = abs(written.value), written.value.is_integer()
+            size, is_whole = written.value, written.value.is_integer()
             for scale in SCALES:
-                equal = self._near(size / scale, 1e-12 * size / scale)
+                equal = self._near(size / scale, 1e-12 * abs(size) / scale)
                 if found := [each for each in equal if not is_whole or each.crowd <= longest]:
                     return found
             if not written.may_be_rounded:
@@ -98,8 +101,8 @@ class _Inputs:
 def _likeliest(
     options: list[Candidate], code: tuple[str, str, str], frame: int, taken: list[str]
 ) -> Candidate:
-    """Of several values that fit, the one that the code names: its expression, its line or its
-    function. Failing that, one beside those that the frame has shown, and then the plainest."""
+    """Of several values that fit, the one that its expression, its line or label, or its function
+    names. Failing that, one beside those that the frame has shown, and then the plainest."""
     expression, line, function = (set(re.findall(r"[A-Za-z_]\w*", text)) for text in code)
     last = set(taken[-1].split(".") if taken else [])
 
@@ -151,7 +154,7 @@ def _in_table(name: str, table: pd.DataFrame) -> Iterator[Candidate]:
 
 def _in_value(name: str, value: Any, crowd: int) -> Iterator[Candidate]:
     if type(value) in (int, float) and abs(value) < 1e300:
-        yield Candidate(name, value, abs(value), crowd)
+        yield Candidate(name, value, value, crowd)
     elif isinstance(value, str):
         for digits in _DIGITS.findall(value):
             yield Candidate(name, value, float(digits.replace(",", "")), crowd)

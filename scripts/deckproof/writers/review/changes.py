@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from difflib import unified_diff
 from typing import NamedTuple
 
+from deckproof.compute.setters import Test
 from deckproof.document.edition import Edition
 from deckproof.document.evidence import Evidence, evidence, in_figures
 from deckproof.document.slides import Slide
@@ -64,9 +65,9 @@ def _parts(slide: Slide, own: Evidence, edition: Edition, sources: Sources) -> d
         )
 
     tests = (
-        (sentence, sources.test(mark).expression or mark.about) for mark, sentence in own.claims
+        (sentence, _written(sources.test(mark)) or mark.about) for mark, sentence in own.claims
     )
-    labels = ((n.text, n.name or n.reason or n.fault) for _, n in in_figures(own, edition))
+    labels = ((n.label, n.name or n.reason or n.fault) for _, n in in_figures(own, edition))
     words = plain(changed(slide.nodes, on_its_line)).split("\0")
     return {
         "Claims": list(dict.fromkeys(f"{sentence}  [{test}]" for sentence, test in tests)),
@@ -75,6 +76,10 @@ def _parts(slide: Slide, own: Evidence, edition: Edition, sources: Sources) -> d
         "Cell code": [line for ran in own.cells for line in ran.cell.code.splitlines()],
         WORDS: [line.strip() for line in words if line.strip()],
     }
+
+
+def _written(test: Test) -> str:
+    return ", with ".join(filter(None, [test.expression, test.constants]))
 
 
 def _moved(old: list[str], new: list[str]) -> list[str]:

@@ -38,6 +38,8 @@ function paint(picture) {
   const { backgroundColor, backgroundImage, backgroundGradient } = slide.dataset;
   Object.assign(ground, { width: `${width * room}px`, height: `${height * room}px`, backgroundColor });
   ground.backgroundImage = backgroundImage ? `url(${JSON.stringify(backgroundImage)})` : backgroundGradient;
+  const [red, green, blue] = getComputedStyle(root.firstElementChild).backgroundColor.match(/[\d.]+/g);
+  if (backgroundColor) slide.classList.add(0.3 * red + 0.59 * green + 0.11 * blue < 128 ? "has-dark-background" : "has-light-background");
   picture.style.aspectRatio = width / height;
   new ResizeObserver(() => (ground.scale = picture.clientWidth / (width * room))).observe(picture);
 }
