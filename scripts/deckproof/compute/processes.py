@@ -29,12 +29,13 @@ class Processes:
     def __init__(self, most_at_once: int, preload: list[str]) -> None:
         os.environ.update(FIXED_VARIABLES)
         self._context: Any = multiprocessing.get_context(_start_method(preload))
-        self._threads, self._lock = ThreadPoolExecutor(most_at_once), threading.Lock()
+        self._plots, self._others = (ThreadPoolExecutor(most_at_once) for _ in range(2))
+        self._lock = threading.Lock()
         self._running: dict[BaseProcess, tuple[str, float]] = {}
         self._is_closed = False
 
     def submit(self, job: Job) -> Future[Outcome]:
-        return self._threads.submit(self._run, job)
+        return (self._plots if job.task.kind == "plot" else self._others).submit(self._run, job)
 
     def seconds_so_far(self) -> dict[str, float]:
         with self._lock:
@@ -45,7 +46,8 @@ class Processes:
             self._is_closed = True
             for process in self._running:
                 _end(process)
-        self._threads.shutdown(cancel_futures=True)
+        for threads in (self._plots, self._others):
+            threads.shutdown(cancel_futures=True)
 
     def _run(self, job: Job) -> Outcome:
         """The outcome comes back in a file. Half of it in a pipe could block for ever."""

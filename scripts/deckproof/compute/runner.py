@@ -1,6 +1,5 @@
 """Compute what the cache lacks, on every core, each task as soon as its inputs are ready."""
 
-import os
 from collections.abc import Iterable
 from concurrent import futures
 from typing import TYPE_CHECKING, Any, Self
@@ -14,6 +13,7 @@ from deckproof.compute.provenance import Provenance
 from deckproof.compute.results.record import Result
 from deckproof.compute.results.stored import Stored
 from deckproof.compute.setters import Seen
+from deckproof.cores import CORES
 from deckproof.course.folder import Course
 from deckproof.course.paths import STYLE
 from deckproof.errors import Problem, Say
@@ -23,7 +23,6 @@ from deckproof.tools.install import Tools
 if TYPE_CHECKING:
     from deckproof.compute.processes import Processes
 
-WORKERS = min(4, os.cpu_count() or 1)
 ANNOUNCEMENTS = {
     "experiment": "Running experiments",
     "plot": "Drawing plots",
@@ -84,10 +83,10 @@ class Runner:
             for given in experiments.intersection(self.catalog.tasks[name].inputs):
                 chain[given] = max(chain[given], chain[name] + 1)
         self._waiting = dict(sorted(self._waiting.items(), key=lambda item: -chain.get(item[0], 0)))
-        self._start_ready(WORKERS)
+        self._start_ready(CORES)
         while not experiments <= {*self.results, *self.failures}:
             self._finish_one()
-            self._start_ready(WORKERS)
+            self._start_ready(CORES)
         self._start_ready(len(self.catalog.tasks))
 
     def drawing(self, name: str) -> Drawing:
@@ -112,7 +111,13 @@ class Runner:
                     jobs.append(needed)
                 else:
                     del self._waiting[task.name]
-        for job, key in jobs[: max(0, most_at_once - len(self._running))]:
+        for job, key in jobs:
+            # No other task waits for a plot's place, since nothing else waits for a plot.
+            rivals = [
+                t for t, _ in self._running.values() if t.kind != "plot" or job.task.kind == "plot"
+            ]
+            if len(rivals) >= most_at_once:
+                continue
             if job.task.kind not in self._announced:
                 self._announced.add(job.task.kind)
                 self.say(ANNOUNCEMENTS[job.task.kind])
@@ -174,7 +179,7 @@ class Runner:
             helpers = {"plot": "tying", "cells": "cells", "experiment": "run"}
             preload |= {f"deckproof.compute.worker.{helpers[task.kind]}" for task in tasks}
             preload |= {"deckproof.compute.worker.drawing" for t in tasks if t.kind == "plot"}
-            self._processes = Processes(WORKERS, ["deckproof.compute.worker.run", *sorted(preload)])
+            self._processes = Processes(CORES, ["deckproof.compute.worker.run", *sorted(preload)])
         return self._processes
 
     def _finish_one(self) -> None:

@@ -7,7 +7,6 @@ from dataclasses import replace
 from html import escape
 from itertools import pairwise
 
-from deckproof.cache import Cache, cache_key
 from deckproof.document.positions import Source
 from deckproof.document.tree import Node, walk
 from deckproof.errors import Place, Problem
@@ -15,6 +14,7 @@ from deckproof.template.placeholders import RESERVED
 from deckproof.tools import katex, pandoc
 from deckproof.tools.install import Tools
 
+Known = dict[tuple[str, bool], katex.Typeset]  # by its TeX, and whether it is displayed
 _DEFINITION = re.compile(
     r"\\(?:(?:(?:re)?new|provide)command|DeclareMathOperator|def)(?![A-Za-z])\*?\s*"
     r"(?:\{\s*\\\w+\s*\}|\\[A-Za-z]+)\s*(?:\[[^\]]*\]\s*|#\d)*(?=\{)"
@@ -103,20 +103,18 @@ def _sides(tex: str) -> tuple[str, list[str]]:
 
 
 def typeset(
-    nodes: list[Node], source: Source, macros: str, tools: Tools, cache: Cache
+    nodes: list[Node], source: Source, macros: str, tools: Tools, known: Known
 ) -> Iterator[Problem]:
+    """`known` has what has been typeset with these macros, and gains the rest."""
     maths = [node for node in walk(nodes) if node.kind == "Math"]
-    formulas = list({(math.text, is_displayed(math)): None for math in maths})
-
-    def all_typeset() -> list[katex.Typeset]:
-        texts = [pandoc.without_tex_comments(tex) for tex, _ in formulas]
-        texts = pandoc.expand_macros(tools, macros, texts)
-        return katex.typeset(tools, [(tex, f[1]) for tex, f in zip(texts, formulas, strict=True)])
-
-    key = cache_key("math", formulas, macros, tools.identity)
-    done = dict(zip(formulas, cache.keep(key, all_typeset) if formulas else [], strict=True))
+    formulas = {(math.text, is_displayed(math)): None for math in maths}
+    if new := [formula for formula in formulas if formula not in known]:
+        texts = [pandoc.without_tex_comments(tex) for tex, _ in new]
+        expanded = zip(pandoc.expand_macros(tools, macros, texts), new, strict=True)
+        done = katex.typeset(tools, [(tex, is_apart) for tex, (_, is_apart) in expanded])
+        known |= zip(new, done, strict=True)
     for math in maths:
-        math.typeset = done[math.text, is_displayed(math)]
+        math.typeset = known[math.text, is_displayed(math)]
         if error := math.typeset.error:
             near, typed = math.typeset.near.strip(), escape(math.text)
             math.typeset = math.typeset._replace(html=f'<code class="absent">{typed}</code>')

@@ -49,6 +49,7 @@ _NOT_FOR_QUARTO = re.compile(
 _OF_THE_TITLE = ("title", "subtitle", "author", "date", "institute", "title-slide-attributes")
 _OF_THE_FRAME = (*_OF_THE_TITLE, "theme", "css", "footer", "logo", "bibliography", "nocite")
 _OF_ONE_TOPIC = ("title", "subtitle", "nocite", "number-sections")
+_WORDS = re.compile(r"[^\W_]+([,:]? [^\W_]+)*")
 _UNSUPPORTED = ("multiplex", "server", "lightbox", "shift-heading-level-by")
 _OF_THE_CLOCK = ("today", "now", "last-modified")
 
@@ -129,8 +130,24 @@ class Look:
     @cached_property
     def key(self) -> str:
         """Of the page around the slides. It is first asked for once the topic is read."""
-        where = [self.format, self.folder, self.project]
-        return digest(where, self.is_house, self.options, self.files, self.citing, self.sample)
+        return digest(self.frame_key, self.options)
+
+    @property
+    def frame_key(self) -> str:
+        """The same for decks that differ only in what has a stand-in."""
+        where, options = [self.format, self.folder, self.project], self.options | self.stand_ins
+        return digest(where, self.is_house, options, self.files, self.citing, self.sample)
+
+    @property
+    def stand_ins(self) -> dict[str, str]:
+        """For titles that Quarto would only copy, so that it renders one page for many decks."""
+        may_read_them = (
+            self._code or self.format != "revealjs" or "template" in str([*self.options])
+        )
+        own = (
+            key for key in ("title", "subtitle") if _WORDS.fullmatch(str(self.options.get(key, "")))
+        )
+        return {} if may_read_them else {key: f"deckproofs{key}here" for key in own}
 
     @cached_property
     def slide_key(self) -> str:

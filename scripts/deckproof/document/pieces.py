@@ -40,6 +40,7 @@ class Piece:
     links: set[str]  # to slides or to what they hold, by id
     decks: set[str]  # that it may link to
     citations: list[str]
+    blocks_digest: str
     digest: str
 
     @classmethod
@@ -67,6 +68,7 @@ class Piece:
             links={target for node in every if (target := linked_slide(node))},
             decks={name for node in every for name in _linked_decks(node)},
             citations=[key for node in every for key in cited(node)],
+            blocks_digest=digest(blocks),
             digest=digest(blocks, formulas, own),
         )
 

@@ -3,6 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
+from deckproof.cache import cache_key
 from deckproof.compute.runner import Runner
 from deckproof.course.topicfiles import TopicFile
 from deckproof.document import (
@@ -34,6 +35,8 @@ from deckproof.errors import Place, Problem
 from deckproof.template.fill import Filler, Line, lines_of
 from deckproof.template.helpers import Helpers
 from deckproof.tools import pandoc
+
+MOST_FORMULAS = 2000  # that the cache keeps for a topic
 
 
 class Shared(NamedTuple):
@@ -113,7 +116,7 @@ class Reading:
         nodes = numbering.with_references(nodes)
         nodes = with_citations_settled(nodes, look, self._shared.citable, self._faults)
         self._faults += formulas.lay_out_derivations(nodes)
-        self._faults += formulas.typeset(nodes, source, macros, tools, self._runner.cache)
+        self._typeset(nodes, macros)
         topic.problems += markup.private_tags(nodes, source)
         if not (self._misread and look.is_checked):
             labels = numbering.numbers
@@ -129,6 +132,16 @@ class Reading:
             topic.typed_numbers += (numerals.refusal(each, source) for each in typed)
         else:
             topic.list_as_unchecked(typed, source)
+
+    def _typeset(self, nodes: list[Node], macros: str) -> None:
+        """Only the formulas that are new to the topic."""
+        cache, tools = self._runner.cache, self._runner.tools
+        key = cache_key("math", self._topic.name, macros, tools.identity)
+        known: formulas.Known = cache.get(key) or {}
+        before, self._topic.macros = len(known), macros
+        self._faults += formulas.typeset(nodes, self._source, macros, tools, known)
+        if len(known) > before:
+            cache.put(key, dict(list(known.items())[-MOST_FORMULAS:]))
 
     def _link_to_decks(self, nodes: list[Node]) -> None:
         """A link to another topic's file leads to its deck, which lies beside this one's."""

@@ -9,6 +9,7 @@ from deckproof.cache import cache_key
 from deckproof.compute.catalog import Cell
 from deckproof.compute.notebook import setup_for
 from deckproof.compute.runner import Runner
+from deckproof.cores import CORES
 from deckproof.course.paths import MACROS, THEME
 from deckproof.document import keys, numerals, slips
 from deckproof.document.look import Look
@@ -46,14 +47,15 @@ class TopicReader:
         pending = [self._pending(name, host) for name in names]
         mentioned = set().union(*(each.words for each in pending))
         runner.compute([*also, *(task for task in catalog.tasks if task in mentioned)])
-        with ThreadPoolExecutor() as pool:  # most of the time goes to Pandoc and KaTeX
-            found = list(pool.map(_Pending.find_cells, pending))
+        with ThreadPoolExecutor(CORES) as pool:
+            found = list(pool.map(_Pending.begin, pending))
             for each, cells in (pair for pair in zip(pending, found, strict=True) if pair[1]):
                 name, file = each.topic.name, course.files[each.topic.name]
                 setup = setup_for(file, each.topic.look.is_house)
                 each.task = catalog.add_cells(name, file.file, cells, setup)
             runner.compute(each.task for each in pending if each.task)
-            return list(pool.map(_Pending.finish, pending))
+            list(pool.map(_Pending.finish, (each for each in pending if each.task)))
+        return [each.topic for each in pending]
 
     @cached_property
     def _parts(self) -> dict[str, str]:
@@ -103,7 +105,13 @@ class _Pending:
         )
         return self._reading
 
-    def find_cells(self) -> list[Cell]:
+    def begin(self) -> list[Cell]:
+        """Returns its cells. With none it is finished at once, so that few trees are held."""
+        if not (cells := self._find_cells()):
+            self.finish()
+        return cells
+
+    def _find_cells(self) -> list[Cell]:
         runner, topic, look = self._runner, self.topic, self.topic.look
         if topic.problems:
             return []
@@ -130,20 +138,21 @@ class _Pending:
             return list(cells)
         return []
 
-    def finish(self) -> Topic:
+    def finish(self) -> None:
         runner, topic = self._runner, self.topic
         used = runner.catalog.upstream([*self.words, self.task])
         failures = [runner.failures[name] for name in used if name in runner.failures]
         if self.task in runner.failures or (failures and topic.problems):
             topic.problems = failures  # any others may only say that a result is missing
-            return topic
+            return
         topic.key = cache_key("topic", topic.key, runner.digests.get(self.task))
         stored: Topic | None = None if topic.problems else runner.cache.get(topic.key)
         if stored or (topic.problems and not self._reading):
-            return stored or topic
+            self.topic = stored or topic
+            return
         topic.tasks = {*self.words, self.task} & runner.catalog.tasks.keys()
         with noting(topic.problems):
             self._read().finish(self.task, runner.results[self.task].value if self.task else [])
         if not topic.problems:
             runner.cache.put(topic.key, topic)
-        return topic
+        self._reading = None

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from deckproof import cache
+from deckproof.cores import CORES
 from deckproof.errors import Say
 from deckproof.files import file_digest
 
@@ -71,7 +72,7 @@ class BuildFolder:
         moved = [name for name, output in outputs.items() if not self.holds(name, output.key)]
         self._list(dict.fromkeys(moved, ("", "")) | self.made)
         try:
-            with ThreadPoolExecutor(os.cpu_count()) as pool:
+            with ThreadPoolExecutor(CORES) as pool:
                 fresh = dict(zip(moved, pool.map(staged, moved), strict=True))
             self._remove(remove)
             for name in moved:

@@ -45,6 +45,13 @@ class Frame(NamedTuple):
     sources: dict[str, str]  # each entry of the bibliography as HTML, by its key
     files: list[Reference]
 
+    def titled(self, look: Look) -> "Frame":
+        """With the look's own words for their stand-ins."""
+        page, slide = self.html, self.title_slide.html
+        for key, stand_in in look.stand_ins.items():
+            page, slide = (text.replace(stand_in, str(look.options[key])) for text in (page, slide))
+        return self._replace(html=page, title_slide=self.title_slide._replace(html=slide))
+
 
 def sample(look: Look) -> list[Any]:
     """These make Quarto add its styles for code, and its list of sources."""

@@ -29,7 +29,7 @@ from deckproof.writers.review.pages import review_pages
 
 
 def render_ahead(edition: Edition, say: Say) -> None:
-    """Put every deck's pieces in the cache, with one run of Quarto, and meanwhile its source."""
+    """Put every deck's pieces in the cache, and meanwhile its source."""
     pieces = [piece for deck in edition.published.values() for piece in deck.student_pieces]
     pieces += (piece for deck in edition.decks for piece in deck.instructor_pieces)
     with ThreadPoolExecutor(1) as pool:
@@ -87,7 +87,7 @@ class Outputs:
         loaded += (file for topic in deck.borrowed for file in topic.style_files)
         return cache_key(
             kind,
-            [[renderer.frame_key(piece.look), piece.digest] for piece in pieces],
+            [edition.tools.identity, [[piece.look.key, piece.digest] for piece in pieces]],
             [edition.media.digest(file.address) for file in loaded],
             [(slide.topic, own, slide.anchors) for slide, own in deck.ids.items()],
             [edition.theme, [topic.styles for topic in deck.borrowed], deck.title, more],

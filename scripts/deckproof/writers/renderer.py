@@ -1,13 +1,15 @@
-"""Render the pieces that the cache lacks, with one run of Quarto for each look."""
+"""Render the pieces that the cache lacks, in as few runs of Quarto as fill the cores."""
 
 import json
-import os
+import math
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 from deckproof.cache import cache_key
+from deckproof.cores import CORES
 from deckproof.document.edition import Edition
 from deckproof.document.look import Look
 from deckproof.document.pieces import Piece
@@ -19,7 +21,14 @@ from deckproof.writers import dom, layouts
 from deckproof.writers.frame import Frame, cut_frame, sample
 from deckproof.writers.rendered import Rendered, answers_in
 
-_Missing = dict[str, dict[str, Piece]]  # by document, and then by key
+# Pandoc's memory grows with a document, and Quarto's with a run.
+PIECES_A_DOCUMENT, DOCUMENTS_A_RUN = 100, 3
+WORTH_A_RUN = 40  # pieces that take as long as Quarto does to start
+
+
+class _Run(NamedTuple):
+    look: Look
+    documents: dict[str, dict[str, Piece]]  # by name, and then by key
 
 
 class Renderer:
@@ -29,16 +38,17 @@ class Renderer:
         self._root, self._tools, self._cache = edition.course.root, edition.tools, edition.cache
         self._say = say
         self._done: dict[str, Any] = {}
+        self._frames: dict[str, Frame] = {}
         self._lock = Lock()
 
-    def frame_key(self, look: Look) -> str:
-        return cache_key("frame", self._tools.identity, look.key)
+    def _frame_key(self, look: Look) -> str:
+        return cache_key("frame", self._tools.identity, look.frame_key)
 
     def frame(self, look: Look) -> Frame:
-        if self.frame_key(look) not in self._done:
+        if look.key not in self._frames:
             self.render([], [look])
-        frame: Frame = self._done[self.frame_key(look)]
-        return frame
+            self._frames[look.key] = self._done[self._frame_key(look)].titled(look)
+        return self._frames[look.key]
 
     def rendered(self, piece: Piece) -> Rendered:
         """Of a piece that has been through `render`."""
@@ -48,19 +58,15 @@ class Renderer:
     def render(self, pieces: Iterable[Piece], looks: Iterable[Look] = ()) -> None:
         """The pieces, and the frames of the looks."""
         with self._lock:
-            runs: dict[str, tuple[Look, _Missing]] = {}
-            for look in (look for look in looks if not self._has(self.frame_key(look))):
-                runs[look.key] = look, {"frame": {}}
+            frames = {self._frame_key(look): look for look in {k.key: k for k in looks}.values()}
             wanted = {self._key(piece): piece for piece in pieces if piece.blocks}
             missing = {key: piece for key, piece in wanted.items() if not self._has(key)}
-            for key, piece in missing.items():
-                documents = runs.setdefault(piece.look.key, (piece.look, {}))[1]
-                documents.setdefault("private" if piece.private else "public", {})[key] = piece
+            runs = _runs([look for key, look in frames.items() if not self._has(key)], missing)
             if slides := {piece.heading for piece in missing.values()}:
                 self._say(f"Rendering {counted(len(slides), 'slide')} with Quarto")
             problems: list[Problem] = []
-            with ThreadPoolExecutor(os.cpu_count()) as pool:
-                for run in [pool.submit(self._run, *each) for each in runs.values()]:
+            with ThreadPoolExecutor(CORES) as pool:
+                for run in [pool.submit(self._run, *each) for each in runs]:
                     with noting(problems):
                         run.result()
             stop_on(problems)
@@ -76,20 +82,21 @@ class Renderer:
 
     def _key(self, piece: Piece) -> str:
         look = [piece.look.slide_key, piece.look.citation_key if piece.citations else ""]
-        return cache_key("piece", piece.blocks, piece.private, self._tools.identity, look)
+        return cache_key("piece", piece.blocks_digest, piece.private, self._tools.identity, look)
 
-    def _run(self, look: Look, missing: _Missing) -> None:
+    def _run(self, look: Look, missing: dict[str, dict[str, Piece]]) -> None:
         documents = {
             name: _preface(look) + (sample(look) if name == "frame" else _body(pieces, look))
             for name, pieces in missing.items()
         }
-        setup = quarto.Setup(self._root, look.folder, look.project, look.format, look.options)
+        options = look.options | look.stand_ins
+        setup = quarto.Setup(self._root, look.folder, look.project, look.format, options)
         try:
             with quarto.rendered(self._tools, setup, documents) as files:
                 pages = {name: dom.parsed(file.read_bytes()) for name, file in files.items()}
                 if "frame" in pages:
                     frame = cut_frame(pages["frame"], files["frame"].parent, look)
-                    self._keep(self.frame_key(look), frame)
+                    self._keep(self._frame_key(look), frame)
         except Problem as problem:
             pieces = (piece for each in missing.values() for piece in each.values())
             diagrams = (piece.heading.place for piece in pieces if "{dot}" in piece.blocks)
@@ -116,6 +123,31 @@ class Renderer:
                 raise Problem(f"{message} Write `::: answer` on the slide.", piece.heading.place)
             name = digest(piece.blocks)[:8]
             self._keep(key, layouts.finished(sections[index], name, piece.look.is_house))
+
+
+def _runs(frames: list[Look], pieces: dict[str, Piece]) -> list[_Run]:
+    """Decks whose slides are rendered alike share their runs. A run has at most one frame."""
+
+    def kind(look: Look) -> tuple[str, ...]:
+        return look.slide_key, look.citation_key, look.folder, look.project
+
+    looks = {kind(look): look for look in [*(piece.look for piece in pieces.values()), *frames]}
+    runs = []
+    for name, look in looks.items():
+        own = [_Run(each, {"frame": {}}) for each in frames if kind(each) == name]
+        alike = [(key, piece) for key, piece in pieces.items() if kind(piece.look) == name]
+        documents = {}
+        for audience in ("public", "private"):
+            part = [each for each in alike if each[1].private == (audience == "private")]
+            for start in range(0, len(part), PIECES_A_DOCUMENT):
+                documents[f"{audience}-{start}"] = dict(part[start : start + PIECES_A_DOCUMENT])
+        side_by_side = min(CORES, len(documents), 1 + len(alike) // WORTH_A_RUN)
+        needed = max(side_by_side, math.ceil(len(documents) / DOCUMENTS_A_RUN))
+        own += (_Run(look, {}) for _ in range(needed - len(own)))
+        for run, (document, held) in zip(cycle(own[::-1]), documents.items()):
+            run.documents[document] = held
+        runs += own
+    return runs
 
 
 def _preface(look: Look) -> list[Any]:

@@ -66,11 +66,12 @@ def _task_key(task: Task, edition: Edition) -> str:
 
 
 def _page(template: str, edition: Edition, style: str, **values: Any) -> bytes:
-    shared = {"edition": edition, "settings": edition.course.settings, "sources": Sources(edition)}
-    shared |= {"counted": counted, "in_figures": partial(in_figures, edition=edition)}
-    return render_page(
-        f"review/{template}", style=style, own=asset("review.css"), **shared, **values
-    )
+    sources, own = Sources(edition), asset("review.css")
+    values |= {"edition": edition, "settings": edition.course.settings, "sources": sources}
+    values |= {"counted": counted, "in_figures": partial(in_figures, edition=edition)}
+    page = render_page(f"review/{template}", style=style, own=own, **values)
+    sources.keep()
+    return page
 
 
 def _index(tasks: list[Task], edition: Edition) -> bytes:
@@ -152,7 +153,7 @@ def _listing(source: str, cache: Cache) -> str:
 
     def highlighted() -> str:
         from pygments import highlight
-        from pygments.formatters import HtmlFormatter
+        from pygments.formatters.html import HtmlFormatter
         from pygments.lexers.python import PythonLexer
 
         formatter: HtmlFormatter[str] = HtmlFormatter(linespans="line", cssclass="listing")

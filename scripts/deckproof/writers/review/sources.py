@@ -2,6 +2,7 @@
 
 from urllib.parse import quote
 
+from deckproof.cache import cache_key
 from deckproof.compute.catalog import Task
 from deckproof.compute.setters import Setter, Setters, Test
 from deckproof.document.edition import Edition
@@ -16,7 +17,9 @@ def code_page(file: str) -> str:
 
 class Sources:
     def __init__(self, edition: Edition) -> None:
-        self._edition, self._setters = edition, dict[str, Setters]()
+        self._edition, self._finders = edition, dict[str, Setters]()
+        self._known: dict[str, tuple[str, dict[str, Setter]]] = {}  # with its key in the cache
+        self._added: set[str] = set()
         self._files = edition.catalog.sources
 
     def setter(self, name: str) -> Setter | None:
@@ -28,11 +31,27 @@ class Sources:
         if task.kind == "cells":
             cell = task.cells[int(path)]
             return Setter(cell.place, Test(cell.code, {}))
-        if own not in self._setters:
-            modules = list(edition.catalog.code(task).values())
-            stored = edition.results[own].stored
-            self._setters[own] = Setters(task, modules, stored, edition.seen[own])
-        return self._setters[own].of(name)
+        if own not in self._known:
+            about = edition.catalog.code_digest(task), edition.digests[own]
+            key = cache_key("setters", own, about, list(edition.seen[own].values()))
+            self._known[own] = key, edition.cache.get(key) or {}
+        key, known = self._known[own]
+        if name not in known:
+            known[name] = self._finder(task).of(name)
+            self._added.add(own)
+        return known[name]
+
+    def _finder(self, task: Task) -> Setters:
+        if task.name not in self._finders:
+            edition, modules = self._edition, list(self._edition.catalog.code(task).values())
+            stored, seen = edition.results[task.name].stored, edition.seen[task.name]
+            self._finders[task.name] = Setters(task, modules, stored, seen)
+        return self._finders[task.name]
+
+    def keep(self) -> None:
+        """So that the next build need not read the code again."""
+        for name in self._added:
+            self._edition.cache.put(*self._known[name])
 
     def test(self, claim: Mark) -> Test:
         """That of its field, or the comparison that the topic makes."""
