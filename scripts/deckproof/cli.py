@@ -60,11 +60,12 @@ def build(name: str | None) -> None:
     type=click.IntRange(0, 65535),
     help="0 takes any free port.",
 )
-def serve(name: str | None, port: int) -> None:
-    """Preview a draft that rebuilds on every save."""
+@click.option("--open/--no-open", "opens", default=True, help="Open the preview in a browser.")
+def serve(name: str | None, port: int, opens: bool) -> None:
+    """Preview a draft that follows every save."""
     from deckproof.preview.server import serve
 
-    serve(Path.cwd(), name or None, port, click.echo)
+    serve(Path.cwd(), name or None, port, opens, click.echo)
 
 
 @main.command()

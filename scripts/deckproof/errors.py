@@ -45,6 +45,14 @@ class Problem(Exception):
         return "\n".join([*lines, *(other.report(root) for other in self.more)])
 
 
+class NoSuchDeck(Problem):
+    pass
+
+
+class Cancelled(Exception):
+    """A newer save has made this work needless."""
+
+
 def stop_on(problems: Iterable[Problem]) -> None:
     """Raise all of the problems as one, if there are any: each once, in order of place."""
     found = {(p.place, p.message): None for problem in problems for p in [problem, *problem.more]}

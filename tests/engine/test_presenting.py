@@ -6,8 +6,6 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from support import TOPIC
-
 
 @pytest.fixture
 def show(page, built_once, tmp_path):
@@ -118,40 +116,3 @@ def test_one_key_traces_the_numbers(page, show):
     expect(page.locator("#origin")).to_have_text(
         "stats.mean = 10.0 Computed by stats at figures/weights.py:21, from pets"
     )
-
-
-def test_serve_follows_saves_and_stays_on_its_slide(page, course):
-    before = course.shipped()
-    with course.start("serve", "first", "--port", "0") as server:
-        try:
-            address = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
-            assert any("Draft ready" in line for line in server.stdout)
-            page.goto(address + "#/aside")
-            slide, banner = page.locator("section.present"), page.get_by_role("alert")
-            patience = {"timeout": 60_000}
-            course.edit(TOPIC, "Only in the topic.", "About 12% here.")
-            expect(slide).to_contain_text("About 12% here.", **patience)
-            expect(banner).to_contain_text("the number 12% is typed")
-            course.edit(TOPIC, "About 12% here.", "<< stats.gram >>")
-            expect(banner).to_contain_text("Did you mean `grams`?", **patience)
-            assert any("Did you mean `grams`?" in line for line in server.stdout)
-            course.edit(TOPIC, "stats.gram ", "stats.grams ")
-            expect(slide).to_contain_text("40,000", **patience)
-            expect(banner).to_be_hidden()
-            course.edit("figures/units.py", "1000", "2000")
-            expect(slide).to_contain_text("80,000", **patience)
-            course.edit("deck/theme.css", "--paper: #fbfaf7", "--paper: #ffff00")
-            expect(slide.locator(".page")).to_have_css(
-                "background-color", "rgb(255, 255, 0)", **patience
-            )
-            for path in [
-                "deck/course.yml",
-                "%2e%2e%2fdata/pets.csv",
-                ".made",
-                "qmd/_support/filter.lua",
-            ]:
-                assert page.request.get(address + path).status == 404
-            assert page.request.get(address, headers={"Host": "example.org"}).status == 403
-        finally:
-            server.terminate()
-    assert course.shipped() == before

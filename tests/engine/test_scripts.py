@@ -10,7 +10,7 @@ from deckproof.writers.assets import SCRIPTS, script
 
 GLOBALS = ["Reveal", "axe", "document", "Image", "Node", "NodeFilter", "ResizeObserver", "opener"]
 GLOBALS += ["parent", "innerWidth", "getComputedStyle", "requestAnimationFrame", "EventSource"]
-GLOBALS += ["HTMLElement"]
+GLOBALS += ["HTMLElement", "history", "CSS", "CSSStyleSheet", "CSSFontFaceRule"]
 RULES = {
     "tags": ["recommended"],
     "include": ["no-undef", "eqeqeq"],

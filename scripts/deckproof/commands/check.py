@@ -1,19 +1,25 @@
 """`deckproof check`: look at every built page in a browser, as the back row would."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
+from typing import TypeVar
 
-from playwright.sync_api import ViewportSize
+from playwright.sync_api import Browser, Page, ViewportSize
 
+from deckproof.cache import Cache, cache_key
 from deckproof.commands.rebuild import building
 from deckproof.course.paths import FRONT, REVIEW, REVIEW_FOLDER, STUDENT_INDEX, DeckFiles
 from deckproof.errors import Problem, Say, counted
-from deckproof.files import ENGINE
-from deckproof.tools.browser import Tab, visit_all
+from deckproof.files import digest, file_digest
+from deckproof.tools.browser import Tab, chromium, opened
+from deckproof.writers.assets import script
 from deckproof.writers.pages import render_page
 from deckproof.writers.review.pages import topic_page
 
+T = TypeVar("T")
 PHONE = ViewportSize(width=390, height=844)
 NO_MOTION = "* { transition: none !important }"
 
@@ -26,24 +32,6 @@ class Report:
 
 
 def check(root: Path, say: Say) -> str:
-    scripts = [
-        (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8"),
-        (ENGINE / "commands/check.js").read_text(encoding="utf-8"),
-    ]
-    violations: dict[str, list[str]] = {}
-
-    def visit(tab: Tab, file: Path) -> Report:
-        for script in scripts:
-            tab.page.add_script_tag(content=script)
-        report = Report(list(tab.trouble))
-        tab.trouble.clear()
-        if tab.page.evaluate("Boolean(window.Reveal)"):
-            _inspect_deck(tab, report, violations, with_pictures=file.parent.name == "instructor")
-        else:
-            _inspect_page(tab, report, violations, on_phone=file.parent != root / REVIEW_FOLDER)
-        report.page += tab.page.evaluate("inspect.rest()") + tab.trouble
-        return report
-
     with building(root, say, keep_edited=True) as build:
         decks = {deck.name: DeckFiles.of(deck.name) for deck in build.edition.decks}
         pages = [
@@ -54,9 +42,9 @@ def check(root: Path, say: Say) -> str:
         ]
         pages += [*(decks[name].reading for name in build.edition.published), FRONT, STUDENT_INDEX]
         say(f"Checking {len(pages)} pages in a browser")
-        reports = dict(
-            zip(pages, visit_all([root / page for page in pages], visit, say), strict=True)
-        )
+        with chromium(say) as browser:
+            inspector = _Inspector(browser, root, build.edition.cache)
+            reports = {page: inspector.report(page) for page in pages}
         build.add({f.contact_sheet: _sheet(n, reports[f.instructor]) for n, f in decks.items()})
     in_sources = sorted(build.edition.findings, key=lambda problem: problem.place or ())
     findings = list(dict.fromkeys(map(str, in_sources)))
@@ -75,36 +63,62 @@ def check(root: Path, say: Say) -> str:
     return f"No findings on {slides} slides and {len(pages)} pages. Contact sheets: {FRONT}"
 
 
-def _inspect_deck(
-    tab: Tab, report: Report, violations: dict[str, list[str]], with_pictures: bool
-) -> None:
-    page = tab.page
-    page.add_style_tag(content=NO_MOTION)
-    devtools = page.context.new_cdp_session(page)
-    for index, (name, look) in enumerate(page.evaluate("inspect.looks()")):
-        found = page.evaluate("(index) => inspect.slide(index)", index)
-        if with_pictures:
+class _Inspector:
+    """It keeps what it finds of each page and each slide, and looks only at those that are new."""
+
+    def __init__(self, browser: Browser, root: Path, cache: Cache) -> None:
+        self._browser, self._root, self._cache = browser, root, cache
+        axe = (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8")
+        self._scripts = axe, script("check")
+        self._tools = digest(browser.version, axe)
+
+    def _kept(self, about: object, find: Callable[[], T]) -> T:
+        return self._cache.keep(cache_key("check", self._tools, about), find)
+
+    def report(self, name: str) -> Report:
+        return self._kept([name, file_digest(self._root / name)], lambda: self._visit(name))
+
+    def _visit(self, name: str) -> Report:
+        with opened(self._browser, self._root / name) as tab:
+            for text in self._scripts:
+                tab.page.add_script_tag(content=text)
+            report = Report(tab.take_trouble())
+            if tab.page.evaluate("Boolean(window.Reveal)"):
+                self._in_deck(tab, report, with_pictures=name.startswith("build/instructor/"))
+            else:
+                self._in_page(tab.page, report, on_phone=not name.startswith(REVIEW_FOLDER))
+            report.page += tab.page.evaluate("inspect.rest()") + tab.trouble
+        return report
+
+    def _in_deck(self, tab: Tab, report: Report, with_pictures: bool) -> None:
+        page = tab.page
+        page.add_style_tag(content=NO_MOTION)
+        devtools = page.context.new_cdp_session(page)
+
+        def findings(index: int) -> list[str]:
+            found: list[str] = page.evaluate("(index) => inspect.slide(index)", index)
+            return [*found, *page.evaluate("inspect.accessibility()"), *tab.take_trouble()]
+
+        def picture(index: int) -> str:
+            page.evaluate("(index) => void inspect.open(index)", index)
             half = {"x": 0, "y": 0, "width": 1280, "height": 720, "scale": 0.5}
             shot = devtools.send("Page.captureScreenshot", {"format": "jpeg", "clip": half})
-            report.pictures[name] = f"data:image/jpeg;base64,{shot['data']}"
-        if look not in violations:  # axe is slow, and most slides are in four decks
-            violations[look] = page.evaluate("inspect.accessibility()")
-        report.slides[name] = found + violations[look] + tab.trouble
-        tab.trouble.clear()
+            return f"data:image/jpeg;base64,{shot['data']}"
 
+        for index, (name, look, foot) in enumerate(page.evaluate("inspect.looks()")):
+            report.slides[name] = self._kept(look, partial(findings, index))
+            if with_pictures:
+                report.pictures[name] = self._kept([look, foot], partial(picture, index))
+                tab.take_trouble()  # which the findings have told
 
-def _inspect_page(
-    tab: Tab, report: Report, violations: dict[str, list[str]], on_phone: bool
-) -> None:
-    page = tab.page
-    report.page += page.evaluate("inspect.page()")
-    if on_phone:
-        page.set_viewport_size(PHONE)
-        report.page += (f"on a phone: {text}" for text in page.evaluate("inspect.phone()"))
-    for index, look in enumerate(page.evaluate("inspect.takeParts()")):
-        if look not in violations:
-            violations[look] = page.evaluate("(index) => inspect.part(index)", index)
-        report.page += violations[look]
+    def _in_page(self, page: Page, report: Report, on_phone: bool) -> None:
+        report.page += page.evaluate("inspect.page()")
+        if on_phone:
+            page.set_viewport_size(PHONE)
+            report.page += (f"on a phone: {text}" for text in page.evaluate("inspect.phone()"))
+        for index, look in enumerate(page.evaluate("inspect.takeParts()")):
+            inspect = partial(page.evaluate, "(index) => inspect.part(index)", index)
+            report.page += self._kept(look, inspect)
 
 
 def _sheet(name: str, report: Report) -> bytes:

@@ -8,7 +8,7 @@ from playwright.sync_api import Page
 from deckproof.commands.rebuild import building
 from deckproof.course.paths import DeckFiles
 from deckproof.errors import Say, counted
-from deckproof.tools.browser import Tab, visit_all
+from deckproof.tools.browser import Tab, chromium, opened
 
 
 def pdf(root: Path, say: Say, only: str | None = None) -> str:
@@ -24,8 +24,12 @@ def pdf(root: Path, say: Say, only: str | None = None) -> str:
         if not missing:
             return "The PDFs in build/student/ and build/instructor/ are up to date."
         say(f"Printing {counted(len(missing), 'PDF')}")
-        printed = visit_all([root / pages[name] for name in missing], _print, say)
-        build.add(dict(zip(missing, printed, strict=True)))
+        printed = {}
+        with chromium(say) as browser:
+            for name in missing:
+                with opened(browser, root / pages[name]) as tab:
+                    printed[name] = _print(tab, root / pages[name])
+        build.add(printed)
     if only:
         return f"Wrote {' and '.join(pages)}. The next whole build links to what is new."
     return "Wrote the handouts in build/student/ and the booklets in build/instructor/."

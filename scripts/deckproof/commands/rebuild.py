@@ -64,7 +64,8 @@ class Build:
     def write(self, keep_edited: bool) -> None:
         folder, root, edition, only = self.folder, self.folder.root, self.edition, self._only
         extras = self.outputs.current_extras(folder)
-        outputs = self.outputs.of_decks | ({} if only else self.outputs.of_course(extras))
+        outputs = self.outputs.of_decks | self.outputs.of_numbers
+        outputs |= {} if only else self.outputs.of_course(extras)
         others = set(folder.made) - {*outputs, *extras}
         stale = self._stale_among(others) if only else others
 

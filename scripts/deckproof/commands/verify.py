@@ -42,14 +42,15 @@ def verify(root: Path, say: Say) -> str:
         fresh = outputs.of_decks | outputs.of_course(extras)
         mismatches = [*_in_record(edition), *_in_numbers(edition)]
         for name, output in fresh.items():
-            if name != NUMBERS:
-                mismatches += (f"{name}: {text}" for text in contrast(root, name, output.make()))
+            mismatches += (f"{name}: {text}" for text in contrast(root, name, output.make()))
         counts = _counts(edition)
     others = dict.fromkeys(_student_files(root), "was not made by the build")
     others |= {
         name: "is left from an older build" for name in folder.made if (root / name).exists()
     }
-    mismatches += (f"{name} {others[name]}" for name in sorted(set(others) - {*fresh, *extras}))
+    mismatches += (
+        f"{name} {others[name]}" for name in sorted(set(others) - {*fresh, *extras, NUMBERS})
+    )
     if mismatches:
         count = counted(len(mismatches), "mismatch", "es")
         raise Problem("\n".join([f"not verified: {count}. {causes.of_build(root)}", *mismatches]))

@@ -16,7 +16,7 @@ from deckproof.compute.setters import Seen
 from deckproof.cores import CORES
 from deckproof.course.folder import Course
 from deckproof.course.paths import STYLE
-from deckproof.errors import Problem, Say
+from deckproof.errors import Cancelled, Problem, Say
 from deckproof.files import digest, read_source
 from deckproof.tools.install import Tools
 
@@ -46,6 +46,7 @@ class Runner:
         # These may fail without stopping the rest, and so may a topic's cells.
         self.excused: set[str] = set()
         self.trusts_record = False
+        self.cancel: futures.Future[Any] | None = None  # only a preview has one
         self.failures: dict[str, Problem] = {}
         self._drawings: dict[str, Drawing | Problem] = {}
         self._waiting: dict[str, Task] = {}
@@ -63,6 +64,7 @@ class Runner:
 
     def compute(self, names: Iterable[str]) -> None:
         """Return once the experiments are done. The plots go on being drawn meanwhile."""
+        self._stop_if_cancelled()
         begun = {*self.results, *self.failures, *self._drawings, *self.sources}
         begun |= {task.name for task, _ in self._running.values()}
         needed = self.catalog.upstream(names)
@@ -167,11 +169,20 @@ class Runner:
         )
         return job, key
 
+    def warm_up(self) -> None:
+        """Import the libraries now, so that the next edit to the code need not wait for them."""
+        if self.catalog.tasks:
+            self._pool()
+
+    def _stop_if_cancelled(self) -> None:
+        if self.cancel and self.cancel.done():
+            raise Cancelled
+
     def _pool(self) -> "Processes":
         if not self._processes:
             from deckproof.compute.processes import Processes
 
-            tasks = self._waiting.values()
+            tasks = (self.catalog.tasks if self.cancel else self._waiting).values()
             modules = [module for task in tasks for module in self.catalog.code(task).values()]
             preload = {
                 name for m in modules for name in m.imports if f"{name}.".startswith(PRELOADED)
@@ -183,12 +194,12 @@ class Runner:
         return self._processes
 
     def _finish_one(self) -> None:
-        while not (
-            done := futures.wait(self._running, QUIET_SECONDS, futures.FIRST_COMPLETED).done
-        ):
+        awaited = [*self._running, *filter(None, [self.cancel])]
+        while not (done := futures.wait(awaited, QUIET_SECONDS, futures.FIRST_COMPLETED).done):
             times = self._pool().seconds_so_far().items()
             if names := ", ".join(f"{name} ({seconds:.0f} s)" for name, seconds in times):
                 self.say(f"Still running: {names}")
+        self._stop_if_cancelled()
         future = done.pop()
         task, key = self._running.pop(future)
         try:

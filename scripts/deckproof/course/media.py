@@ -97,6 +97,9 @@ class Media:
                 self._digests[address] = digest(self._seen.digest(file), inner)
         return self._digests[address]
 
+    def token_digest(self, token: str) -> str:
+        return self.digest(self._references[token].address)
+
     def embedded(self, text: str, within: tuple[str, ...] = ()) -> str:
         """Each token becomes its file. An image that cannot be had becomes a link, or a name."""
 

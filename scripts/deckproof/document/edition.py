@@ -16,7 +16,7 @@ class Edition:
     """`topics` are those that its decks draw on, and then the meetings' own slides."""
 
     def __init__(self, runner: Runner, topics: list[Topic], media: Media) -> None:
-        self.course, self.catalog = runner.course, runner.catalog
+        self.runner, self.course, self.catalog = runner, runner.course, runner.catalog
         self.cache, self.tools = runner.cache, runner.tools
         self.sources, self.results = runner.sources, runner.results
         self.provenance, self.failures = runner.provenance, runner.failures

@@ -1,6 +1,7 @@
 """The stages that make an edition. They write only to the cache."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from deckproof.document.shelf import Shelf
 from deckproof.document.topic import Topic
 from deckproof.document.topics import TopicReader
 from deckproof.document.tree import marks
-from deckproof.errors import Place, Problem, Say, nearest, noting, stop_on
+from deckproof.errors import NoSuchDeck, Place, Problem, Say, nearest, noting, stop_on
 from deckproof.template.helpers import plot_file
 from deckproof.tools.install import find_tools
 
@@ -36,15 +37,20 @@ class Order:
     meanwhile: Callable[[Edition], object] = lambda _: None
     may_fetch: Callable[[str], bool] = lambda _: False  # a remote file that the course lacks
     holdings: dict[str, Holding] = field(default_factory=dict)  # of the students' files
+    cancel: "Future[None] | None" = None  # a preview's: once it is done, the work stops
 
 
 def make_edition(root: Path, cache: Cache, say: Say, order: Order = Order()) -> Edition:
     course = Course(root)
     for name in set(order.only or []) - set(course.decks):
-        raise Problem(f"no deck is called `{name}`. {nearest(name, course.decks)}")
+        raise NoSuchDeck(f"no deck is called `{name}`. {nearest(name, course.decks)}")
     with Runner(course, Catalog(course, cache), cache, find_tools(say), say) as runner:
         runner.trusts_record = order.trusts_record
-        return _Making(runner, order).edition()
+        runner.cancel = order.cancel
+        edition = _Making(runner, order).edition()
+        if order.cancel:
+            runner.warm_up()
+        return edition
 
 
 class _Making:

@@ -54,6 +54,7 @@ class Reading:
         self._topic, self._runner, self._shared = topic, runner, shared
         self._file: TopicFile = runner.course.files[topic.name]
         self._look: Look = topic.look
+        topic.texts = texts
         file, tools = self._file, runner.tools
         # What Quarto lets pass does not stop a plain topic.
         self._faults = topic.problems if file.is_checked else topic.findings

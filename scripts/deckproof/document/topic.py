@@ -32,6 +32,7 @@ class Topic:
         self.front = {"title": [Node("Str", text=title_of(name))], "subtitle": []}
         self.slides: list[Slide] = []  # none, if a fault hides where they start
         self.tasks: set[str] = set()  # that it names, and that of its cells
+        self.texts: dict[str, str] = {}  # of its file, and of those that it may include
         self.macros = ""  # the course's and its own
         self.cells: list[Placed] = []
         self.files: dict[str, bytes] = {}  # that its cells drew, or that they need

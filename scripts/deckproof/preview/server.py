@@ -1,105 +1,79 @@
-"""`deckproof serve`: draft the course on every save, and make each page when it is looked at."""
+"""`deckproof serve`: watch the course, and keep each open page as the last save would have it."""
 
 import json
+import os
+import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+import webbrowser
+from contextlib import suppress
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from time import monotonic
 from typing import Any
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 import watchfiles
 
-from deckproof.cache import FOLDER, Cache
-from deckproof.commands.remarks import remarks
 from deckproof.course.folder import require_course
-from deckproof.course.paths import FRONT, RECORD, DeckFiles
-from deckproof.document.making import Order, make_edition
+from deckproof.course.paths import FRONT, NUMBERS, RECORD, REVIEW_FOLDER, STUDENT_INDEX, DeckFiles
 from deckproof.errors import Problem, Say
-from deckproof.files import ENGINE, digest
-from deckproof.writers.folder import Output
-from deckproof.writers.outputs import Outputs
+from deckproof.preview.draft import Shown
+from deckproof.preview.views import View, Views
+from deckproof.writers.assets import asset, script
+from deckproof.writers.pages import as_data, render_page
 
 TYPES = {".html": "text/html", ".json": "application/json", ".qmd": "text/plain"}
-WAITING = (
-    b'<!DOCTYPE html><html lang="en"><title>deckproof</title><body>No draft yet.</body></html>'
-)
-KEEP_ALIVE_SECONDS = 15
+ABSENT = Shown("")
+KEEP_ALIVE_SECONDS, PATIENCE_SECONDS = 15, 3
 
 
-@dataclass
-class Preview:
-    """The last good draft, and what is wrong with the newest save."""
-
-    home: str
-    root: Path
-    say: Say
-    pages: dict[str, Output] = field(default_factory=dict)
-    version: str = ""
-    error: str = ""
-    warning: str = ""
-    unfetched: set[str] = field(default_factory=set)  # not asked for again at every save
-    changed: threading.Condition = field(default_factory=threading.Condition)
-
-    def status(self) -> str:
-        return json.dumps({"version": self.version, "error": self.error, "warning": self.warning})
-
-    @contextmanager
-    def reporting(self) -> Iterator[None]:
-        """Show what goes wrong, and carry on: the next save may well mend it."""
-        try:
-            yield
-        except Exception as error:
-            self.error = error.report(self.root) if isinstance(error, Problem) else repr(error)
-            self.say(f"error: {self.error}")
-        with self.changed:
-            self.changed.notify_all()
-
-
-def serve(root: Path, only: str | None, port: int, say: Say) -> None:
+def serve(root: Path, only: str | None, port: int, opens_browser: bool, say: Say) -> None:
     require_course(root)
-    preview = Preview(DeckFiles.of(only).instructor if only else FRONT, root, say)
+    root = root.resolve()
+    views, home = Views(root, only or "", say), DeckFiles.of(only).instructor if only else FRONT
     try:
-        server = ThreadingHTTPServer(("127.0.0.1", port), partial(Handler, preview))
+        server = ThreadingHTTPServer(("127.0.0.1", port), partial(Handler, views, home))
     except OSError as error:
         raise Problem(f"cannot listen on port {port}: {error.strerror}. Try `--port 0`.") from None
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    say(f"Serving a draft at http://127.0.0.1:{server.server_port}/ until Ctrl-C")
+    address = f"http://127.0.0.1:{server.server_port}/"
+    say(f"Serving a draft at {address} until Ctrl-C")
+    jobs = [server.serve_forever, views.keep_drafting]
+    jobs += [partial(_open, address)] if opens_browser else []
     folders = [root / name for name in ("deck", "figures", "data") if (root / name).is_dir()]
-    # The first, empty round comes once the watch has begun, so no save can slip past it.
-    saves = watchfiles.watch(*folders, step=15, rust_timeout=50, yield_on_timeout=True)
-    for round_, changes in enumerate(saves):
-        if not round_ or any(not Path(path).is_relative_to(root / RECORD) for _, path in changes):
-            with preview.reporting():
-                _redraft(root, only, preview, say)
+    try:
+        # The first, empty round comes once the watch has begun, so no save can slip past it.
+        for changes in watchfiles.watch(*folders, step=5, rust_timeout=50, yield_on_timeout=True):
+            while jobs:
+                threading.Thread(target=jobs.pop(), daemon=True).start()
+            paths = {Path(path) for _, path in changes}
+            if saved := {path for path in paths if not path.is_relative_to(root / RECORD)}:
+                views.saved(saved)
+    finally:
+        views.cancel()
 
 
-def _redraft(root: Path, only: str | None, preview: Preview, say: Say) -> None:
-    began = monotonic()
-    decks, failed = [only] if only else None, preview.unfetched
-    cache = Cache(root / FOLDER)
-    edition = make_edition(
-        root, cache, say, Order(decks, True, may_fetch=lambda url: url not in failed)
-    )
-    outputs = Outputs(edition, say)
-    failed.update(edition.media.unfetched)
-    preview.pages = outputs.of_decks | ({} if only else outputs.of_course(set()))
-    preview.version = digest([page.key for page in preview.pages.values()])
-    preview.error = ""
-    warnings = [*edition.typed_numbers, *(draft.problems[0] for draft in edition.set_aside)]
-    preview.warning = "\n".join(f"warning: {problem}" for problem in warnings)
-    for line in filter(None, [*remarks(edition), preview.warning]):
-        say(line)
-    say(f"Draft ready in {monotonic() - began:.1f} s")
+def _open(address: str) -> None:
+    """With no screen, Python would start a browser in the terminal."""
+    if sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & os.environ.keys():
+        webbrowser.open(address)
+
+
+def _view_of(page: str) -> str | None:
+    """The name of the view that a file of `build/` is made in, if the preview has such a file."""
+    name, ending = Path(page).stem, Path(page).suffix
+    if page in (FRONT, STUDENT_INDEX, NUMBERS) or (
+        page.startswith(REVIEW_FOLDER) and ending == ".html"
+    ):
+        return ""
+    own = DeckFiles.of(name)
+    return name if page in (own.instructor, own.student, own.reading, own.source) else None
 
 
 class Handler(BaseHTTPRequestHandler):
-    def __init__(self, preview: Preview, *arguments: Any) -> None:
-        self.preview = preview
+    disable_nagle_algorithm = True
+
+    def __init__(self, views: Views, home: str, *arguments: Any) -> None:
+        self.views, self.home = views, home
         with suppress(ConnectionError):
             super().__init__(*arguments)
 
@@ -107,26 +81,20 @@ class Handler(BaseHTTPRequestHandler):
         """The terminal is for the build's messages."""
 
     def do_GET(self) -> None:
-        preview, name = self.preview, "build" + unquote(urlsplit(self.path).path)
+        address = urlsplit(self.path)
+        page, asked = "build" + unquote(address.path), dict(parse_qsl(address.query))
         # A web page could point a name of its own at this port, and so read the notes.
         if self.headers.get("Host", "").partition(":")[0] not in ("127.0.0.1", "localhost"):
             self.send_error(403)
-        elif name == "build/":
-            self._start(302, "text/plain", Location=quote(preview.home.removeprefix("build")))
-        elif name == "build/.status":
-            self._stream_status()
-        elif Path(name).suffix in TYPES and (name in preview.pages or not preview.pages):
-            version, page = preview.version, WAITING
-            if name in preview.pages:
-                with preview.reporting():
-                    page = preview.pages[name].make()
-            if name.endswith(".html"):
-                script = (ENGINE / "preview/live.js").read_text().replace("VERSION", version)
-                page += f"<script>{script}</script>".encode()
-            self._start(200, TYPES[Path(name).suffix])
-            self.wfile.write(page)
-        else:
+        elif page == "build/":
+            self._start(302, "text/plain", Location=quote(self.home.removeprefix("build")))
+        elif (name := _view_of(page)) is None:
             self.send_error(404)
+        elif "since" in asked:
+            with self.views.watching(name) as view:
+                self._follow(view, page, asked["since"])
+        else:
+            self._send(self.views.get(name), page)
 
     def _start(self, code: int, kind: str, **more: str) -> None:
         self.send_response(code)
@@ -135,11 +103,71 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header(header, value)
         self.end_headers()
 
-    def _stream_status(self) -> None:
+    def _send(self, view: View, page: str) -> None:
+        """A page that is not there is live too, and so comes back when it is."""
+        with self.views.changed:
+            self.views.changed.wait_for(lambda: view.draft or not view.work, PATIENCE_SECONDS)
+        draft, content = view.draft, None
+        shown = draft.settled.get(page, ABSENT) if draft else ABSENT
+        if draft and page in draft.pages:
+            with self.views.reporting(view):
+                content = draft.pages[page].make()
+        if page.endswith(".html"):
+            is_missing = bool(draft) and not content
+            content = content or render_page("absent", page=page, is_missing=is_missing, style="")
+            content += as_data("deckproof-version", shown.version).encode()
+            content += (
+                f"<style>{asset('live.css')}</style><script>{script('live')}</script>".encode()
+            )
+        self._start(200 if content else 404, TYPES[Path(page).suffix])
+        self.wfile.write(content or b"")
+
+    def _follow(self, view: View, page: str, version: str) -> None:
+        """A stream of what the page must do to keep up."""
         self._start(200, "text/event-stream")
+        changed, had, state = self.views.changed, None, None
+
+        def has_moved() -> bool:
+            return _state(view, page) != state
+
         while True:
-            status = self.preview.status()
-            self.wfile.write(f"data: {status}\n\n".encode())
-            with self.preview.changed:
-                if status == self.preview.status():
-                    self.preview.changed.wait(KEEP_ALIVE_SECONDS)
+            with changed:
+                changed.wait_for(has_moved, KEEP_ALIVE_SECONDS)
+                state = now, status = _state(view, page)
+                settled = view.draft.settled.get(page) if view.draft else None
+            if now and not had:  # the page was made from one of these, or is out of date
+                known = (
+                    each for each in (now, settled, ABSENT) if each and each.version == version
+                )
+                had = next(known, Shown("older"))
+            news = _news(had, now) if had and now else {}
+            self.wfile.write(f"data: {json.dumps(status | news)}\n\n".encode())
+            had = now or had
+
+
+def _state(view: View, page: str) -> tuple[Shown | None, dict[str, Any]]:
+    """With nothing to show while the first draft is awaited."""
+    shown = view.draft.shown(page) or ABSENT if view.draft else None if view.work else ABSENT
+    return shown, {"work": view.work, "error": view.error, "warning": view.warning}
+
+
+def _news(had: Shown, now: Shown) -> dict[str, Any]:
+    if had.version == now.version:
+        return {}
+    old = had.sections
+    moved = {own: s for own, s in now.sections.items() if own not in old or old[own].key != s.key}
+    # Pacing moves many slides that nobody touched, and the way to a sketch has been gone already.
+    edited = [
+        own
+        for own, section in (moved.items() if old else ())
+        if own not in old
+        or old[own].content not in (None, section.content)
+        or section.content is None
+    ]
+    news = {"version": now.version, "edited": edited}
+    if had.frame != now.frame:
+        return news | {"ids": list(now.sections)}
+    slides = {own: section.media.embedded(section.html) for own, section in moved.items()}
+    return (
+        news | {"slides": slides} | ({"origins": now.origins} if now.origins != had.origins else {})
+    )

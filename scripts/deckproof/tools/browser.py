@@ -4,16 +4,15 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 from playwright.sync_api import Browser, Error, Page, Route, sync_playwright
 
 from deckproof.errors import Problem, Say
 
-T = TypeVar("T")
 INSTALLED = (
     *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge"),
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
@@ -42,6 +41,10 @@ class Tab:
     page: Page
     trouble: list[str] = field(default_factory=list)
 
+    def take_trouble(self) -> list[str]:
+        taken, self.trouble = self.trouble, []
+        return taken
+
 
 def find_browser(playwrights_own: str, say: Say) -> str:
     if named := os.environ.get("DECKPROOF_BROWSER"):
@@ -58,21 +61,30 @@ def find_browser(playwrights_own: str, say: Say) -> str:
     return playwrights_own
 
 
-def visit_all(files: Sequence[Path], visit: Callable[[Tab, Path], T], say: Say) -> list[T]:
-    """Load each file and hand it to `visit`. One at a time, as a tab can take 600 MB."""
+@contextmanager
+def chromium(say: Say) -> Iterator[Browser]:
     with sync_playwright() as playwright:
         program = find_browser(playwright.chromium.executable_path, say)
-        results, failure = [], f"{program} did not start. {ADVICE}"
-        try:
+        with _failing_as(f"{program} did not start. {ADVICE}"):
             browser = playwright.chromium.launch(executable_path=program, args=OFFLINE)
-            for file in files:
-                failure = f"the browser failed on {file}."
-                tab = _open(browser, file)
-                results.append(visit(tab, file))
-                tab.page.close()
-        except Error as error:
-            raise Problem(f"{failure} ({error.message.splitlines()[0]})") from None
-        return results
+        yield browser
+
+
+@contextmanager
+def opened(browser: Browser, file: Path) -> Iterator[Tab]:
+    """Open one at a time, as a tab can take 600 MB."""
+    with _failing_as(f"the browser failed on {file}."):
+        tab = _open(browser, file)
+        yield tab
+        tab.page.close()
+
+
+@contextmanager
+def _failing_as(message: str) -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        raise Problem(f"{message} ({error.message.splitlines()[0]})") from None
 
 
 def _open(browser: Browser, file: Path) -> Tab:

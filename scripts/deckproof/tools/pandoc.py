@@ -32,6 +32,12 @@ def write_markdown(tools: Tools, blocks: list[Any]) -> str:
     return _convert(tools, as_document(json.dumps(blocks)), "json", dialect, "--wrap=preserve")
 
 
+def write_slide(tools: Tools, blocks: str) -> str:
+    return _convert(
+        tools, as_document(blocks), "json", "revealjs", "--wrap=none", "--slide-level=2"
+    )
+
+
 def as_document(blocks: str) -> str:
     return f'{{"pandoc-api-version": [1, 23], "meta": {{}}, "blocks": {blocks}}}'
 

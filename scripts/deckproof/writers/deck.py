@@ -13,27 +13,41 @@ from deckproof.writers.assets import asset, math_style, script, text_fonts
 from deckproof.writers.fingerprint import fingerprint
 from deckproof.writers.ink import board_picture, over_slide, published_ink
 from deckproof.writers.leaks import refuse_leaks
-from deckproof.writers.pacing import pacing
+from deckproof.writers.pacing import Pacing, pacing
 from deckproof.writers.pages import as_data, render_page
 from deckproof.writers.renderer import Renderer
 
 
-def instructor_deck(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:
-    page, sections = DeckWriter(deck, deck.instructor_pieces, edition, renderer), []
-    for slide, paced in zip(deck.slides, pacing(deck), strict=True):
-        notes = "".join(page.notes(slide, piece) for piece in slide.for_instructor)
+class InstructorsDeck:
+    def __init__(self, deck: Deck, edition: Edition, renderer: Renderer) -> None:
+        self._deck, self._edition = deck, edition
+        self._writer = DeckWriter(deck, deck.instructor_pieces, edition, renderer)
+        self.sections = [
+            self._section(*each) for each in zip(deck.slides, pacing(deck), strict=True)
+        ]
+
+    def _section(self, slide: Slide, paced: Pacing) -> str:
+        notes = "".join(self._writer.notes(slide, piece) for piece in slide.for_instructor)
         aside = f'<aside class="notes">{paced.html}{notes}</aside>'
         given = f' data-timing="{paced.seconds}" data-slide="{escape(slide.name)}"'
-        given += f' data-print="{fingerprint(slide, edition)}"'
-        sections.append(page.section(slide, slide.with_answers, given, aside))
-    room = {"deck": deck.name, "isMeeting": bool(deck.plan), "format": FORMAT, "colours": COLOURS}
-    added = [
-        as_data("deckproof-origins", origins(deck, edition)),
-        as_data("deckproof-room", room),
-        render_page("room", style=asset("room/room.css"), colours=COLOURS).decode(),
-        f"<script>{script('instructor')}</script>",
-    ]
-    return page.whole(sections, "".join(added))
+        given += f' data-print="{fingerprint(slide, self._edition)}"'
+        return self._writer.section(slide, slide.with_answers, given, aside)
+
+    def page(self) -> bytes:
+        deck = self._deck
+        room = {
+            "deck": deck.name,
+            "isMeeting": bool(deck.plan),
+            "format": FORMAT,
+            "colours": COLOURS,
+        }
+        added = [
+            as_data("deckproof-origins", origins(deck, self._edition)),
+            as_data("deckproof-room", room),
+            render_page("room", style=asset("room/room.css"), colours=COLOURS).decode(),
+            f"<script>{script('instructor')}</script>",
+        ]
+        return self._writer.whole(self.sections, "".join(added))
 
 
 def student_deck(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:

@@ -11,17 +11,19 @@ from deckproof.cache import cache_key
 from deckproof.course.paths import FRONT, NUMBERS, SOURCES, STUDENT_INDEX, DeckFiles
 from deckproof.document.decks import Deck
 from deckproof.document.edition import Edition
+from deckproof.document.evidence import evidence
 from deckproof.document.pieces import Piece
 from deckproof.document.publication import Holding
 from deckproof.errors import Say, stop_on
 from deckproof.tools import quarto
-from deckproof.writers.deck import instructor_deck, origins, student_deck
+from deckproof.writers.deck import InstructorsDeck, origins, student_deck
 from deckproof.writers.folder import BuildFolder, Output
 from deckproof.writers.front import front_page
 from deckproof.writers.index import student_index
 from deckproof.writers.ink import published_ink
 from deckproof.writers.notebooks.notebook import notebook, notebook_inputs, topics_with_cells
 from deckproof.writers.pacing import pacing
+from deckproof.writers.pages import compile_templates
 from deckproof.writers.qmd import SOURCES_BESIDE, quarto_source
 from deckproof.writers.readable import reading_page
 from deckproof.writers.renderer import Renderer
@@ -29,12 +31,14 @@ from deckproof.writers.review.pages import review_pages
 
 
 def render_ahead(edition: Edition, say: Say) -> None:
-    """Put every deck's pieces in the cache, and meanwhile its source."""
+    """Put every deck's pieces in the cache, and use the wait for Quarto."""
     pieces = [piece for deck in edition.published.values() for piece in deck.student_pieces]
     pieces += (piece for deck in edition.decks for piece in deck.instructor_pieces)
     with ThreadPoolExecutor(1) as pool:
         # These only fill the cache. A fault shows when the output is made.
         pool.map(lambda deck: quarto_source(deck, edition).make(), edition.decks)
+        pool.map(lambda topic: evidence(topic, edition), edition.topics)
+        pool.submit(compile_templates)
         _renderer(edition, say, pieces)
 
 
@@ -61,7 +65,7 @@ def holdings(folder: BuildFolder) -> dict[str, Holding]:
 
 class Outputs:
     def __init__(self, edition: Edition, say: Say) -> None:
-        self._edition, self._renderer = edition, _renderer(edition, say, [])
+        self._edition, self.renderer = edition, _renderer(edition, say, [])
         support = quarto.support_files() | {SOURCES_BESIDE: edition.course.seen.text(SOURCES)}
         self.of_decks = {f"build/qmd/{name}": Output.of(t.encode()) for name, t in support.items()}
         for name, content in edition.media.drawn.items():
@@ -78,19 +82,26 @@ class Outputs:
             self.extras |= {
                 e: self.of_decks[page].key for e, page in extras if page in self.of_decks
             }
-        self.of_decks[NUMBERS] = Output.of(_numbers_file(edition))
+
+    def surroundings(self, deck: Deck) -> str:
+        """The key of all that a deck has besides its slides."""
+        edition = self._edition
+        loaded = [*edition.theme_files, *(file for t in deck.borrowed for file in t.style_files)]
+        loaded += (file for look in deck.looks for file in self.renderer.frame(look).files)
+        return cache_key(
+            "surroundings",
+            [edition.tools.identity, [look.key for look in deck.looks]],
+            [edition.media.digest(file.address) for file in loaded],
+            [edition.theme, [topic.styles for topic in deck.borrowed], deck.title],
+        )
 
     def _key(self, kind: str, deck: Deck, pieces: list[Piece], *more: object) -> str:
-        edition, renderer = self._edition, self._renderer
-        loaded = [*edition.theme_files, *(file for piece in pieces for file in piece.files)]
-        loaded += (file for look in deck.looks for file in renderer.frame(look).files)
-        loaded += (file for topic in deck.borrowed for file in topic.style_files)
         return cache_key(
             kind,
-            [edition.tools.identity, [[piece.look.key, piece.digest] for piece in pieces]],
-            [edition.media.digest(file.address) for file in loaded],
+            [[piece.look.key, piece.digest] for piece in pieces],
+            [self._edition.media.digest(file.address) for piece in pieces for file in piece.files],
             [(slide.topic, own, slide.anchors) for slide, own in deck.ids.items()],
-            [edition.theme, [topic.styles for topic in deck.borrowed], deck.title, more],
+            [self.surroundings(deck), more],
         )
 
     def _for_instructor(self, deck: Deck) -> dict[str, Output]:
@@ -105,12 +116,14 @@ class Outputs:
         )
         return {
             files.source: quarto_source(deck, edition),
-            files.instructor: Output(key, partial(instructor_deck, deck, edition, self._renderer)),
+            files.instructor: Output(
+                key, lambda: InstructorsDeck(deck, edition, self.renderer).page()
+            ),
         }
 
     def _for_students(self, deck: Deck) -> dict[str, Output]:
         edition, files = self._edition, DeckFiles.of(deck.name)
-        holding, given = Holding.of(deck, edition.course), (deck, edition, self._renderer)
+        holding, given = Holding.of(deck, edition.course), (deck, edition, self.renderer)
         ink = [(slide.name, repr(own)) for slide, own in published_ink(deck, edition).items()]
         key = self._key("student", deck, deck.student_pieces, deck.withheld, ink)
         outputs = {
@@ -125,13 +138,17 @@ class Outputs:
             outputs[files.notebook] = Output(f"{json.dumps(holding)} {key}", make)
         return outputs
 
+    @property
+    def of_numbers(self) -> dict[str, Output]:
+        return {NUMBERS: Output.of(_numbers_file(self._edition))}
+
     def current_extras(self, folder: BuildFolder) -> set[str]:
         """A PDF of a deck that has changed could show an old number, or answers since withdrawn."""
         return {name for name, key in self.extras.items() if folder.holds(name, key)}
 
     def of_course(self, extras: set[str]) -> dict[str, Output]:
         """The pages about the whole course. `extras` are the PDFs and contact sheets to link to."""
-        edition, renderer = self._edition, self._renderer
+        edition, renderer = self._edition, self.renderer
         key = cache_key(
             "course",
             [edition.tools.identity, edition.course.settings.model_dump()],

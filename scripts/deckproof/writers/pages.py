@@ -18,6 +18,11 @@ def _environment() -> jinja2.Environment:
     )
 
 
+def compile_templates() -> None:
+    for name in _environment().list_templates():
+        _environment().get_template(name)
+
+
 def render_page(template: str, **values: Any) -> bytes:
     return _environment().get_template(f"{template}.html").render(values).encode()
 

@@ -16,6 +16,8 @@ SCRIPTS = {
     "reading": {"deck": "spoken frames", "page": "reading"},
     "looks": {"deck": "looks"},
     "pictures": {"page": "pictures"},
+    "check": {"check": "overflow inspect"},
+    "live": {"check": "overflow", "live": "patch live"},
     "search": {"page": "search"},
 }
 

@@ -1,5 +1,5 @@
 // The key that shows where each number comes from.
-const origins = JSON.parse(document.getElementById("deckproof-origins").textContent);
+const origins = () => JSON.parse(document.getElementById("deckproof-origins").textContent);
 const tip = document.getElementById("origin");
 
 function toggleTracing() {
@@ -16,7 +16,7 @@ function explain({ target }) {
   const number = target.closest?.("[data-number]") ?? document.activeElement; // a resting mouse must not hide it
   const name = isTracing && number.dataset.number;
   tip.hidden = !name;
-  if (name) tip.textContent = origins[name];
+  if (name) tip.textContent = origins()[name];
 }
 
 document.addEventListener("pointerover", explain);

@@ -3,51 +3,8 @@ window.inspect = (() => {
   const SMALLEST_TEXT = 18;
   const SMALLEST_ON_PHONE = 14;
   const SMALLEST_FIGURE = 160;
-  const SLACK = 2;
-  const UNSEEN = ".katex-mathml, .alt-text, .ink, .page-foot, .one-figure [data-plot] figcaption, .footer, aside.notes, style, script, .key-step";
+  const OF_ITS_PLACE = /^(id|hidden|aria-hidden|style|data-(timing|slide|print|fragment|index-.))$/;
   const WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
-
-  const seen = (element) =>
-    !element.closest(UNSEEN) && element.checkVisibility({ visibilityProperty: true });
-  const quoted = (text) => `“${text.replace(/\s+/g, " ").trim().slice(0, 40)}”`;
-
-  function* texts(root) {
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-    while (walker.nextNode()) {
-      if (/[^\s\u200b]/.test(walker.currentNode.data)) yield walker.currentNode;
-    }
-  }
-
-  function boxOf(node) {
-    const range = document.createRange();
-    range.selectNode(node);
-    return range.getBoundingClientRect();
-  }
-
-  function overflow(slide, words) {
-    // Quarto's look leaves a margin around the slide, which content may use.
-    const page = (slide.querySelector(".page") ? slide : document.body).getBoundingClientRect();
-    const scrolls = /auto|scroll/.test(getComputedStyle(slide).overflowY);
-    const floor = slide.querySelector(".page-foot")?.getBoundingClientRect().top || page.bottom;
-    const blocks = [...slide.querySelectorAll("img, table, input, pre, .body > *")].filter(seen);
-    const isBoxed = (node) => !slide.querySelector(".page") && node.parentElement.closest("pre");
-    const boxes = [...words.filter((node) => !isBoxed(node)).map(boxOf), ...blocks.map((block) => block.getBoundingClientRect())];
-    const excesses = {
-      "under the footer or below the slide": (box) => (scrolls ? 0 : box.bottom - floor),
-      "off the right edge": (box) => box.right - page.right,
-      "off the left edge": (box) => page.left - box.left,
-      "off the top": (box) => page.top - box.top,
-    };
-    const found = Object.entries(excesses).flatMap(([where, excess]) => {
-      const worst = Math.max(...boxes.filter((box) => box.height).map(excess));
-      return worst > SLACK ? [`overflow: content runs ${Math.round(worst)} px ${where}`] : [];
-    });
-    for (const box of [...slide.querySelectorAll("pre, pre code, .sourceCode, .beside, .frames, .readout, .page :is(.words, .columns)")].filter(seen)) {
-      const cut = Math.max(box.scrollHeight - box.clientHeight, box.scrollWidth - box.clientWidth);
-      if (box.clientHeight && cut > 5 * SLACK) found.push(`overflow: ${quoted(box.innerText)} is ${cut} px too large for its box`);
-    }
-    return found;
-  }
 
   function smallText(words) {
     // Scripts inside a formula, and a figure's credit, are meant to be small.
@@ -90,7 +47,7 @@ window.inspect = (() => {
   }
 
   function layout(slide) {
-    const words = [...texts(slide)].filter((node) => seen(node.parentElement));
+    const words = wordsOf(slide);
     const figures = [...slide.querySelectorAll("img")].filter(seen);
     return [...overflow(slide, words), ...smallText(words), ...figures.flatMap(smallFigure)];
   }
@@ -135,6 +92,13 @@ window.inspect = (() => {
     return new Uint8Array(await crypto.subtle.digest("SHA-1", new TextEncoder().encode(text))).join();
   }
 
+  const styleHash = (...more) => hash([...[...document.querySelectorAll("head style, .slides style")].map((style) => style.textContent), ...more].join());
+
+  function turnTo(control, frame) {
+    control.value = frame;
+    control.dispatchEvent(new Event("input"));
+  }
+
   // The build has listed what needs the network.
   for (const element of document.querySelectorAll(".slides *")) {
     for (const { name, value } of [...element.attributes]) {
@@ -143,27 +107,34 @@ window.inspect = (() => {
   }
 
   return {
-    // Each slide's id, and a hash of what the audience sees of it.
+    // Each slide's id, a hash of what the audience sees of it, and its foot.
     async looks() {
-      const styles = await hash([...document.querySelectorAll("head style")].map((s) => s.textContent).join());
+      const { width, height, margin, center } = Reveal.getConfig();
+      const styles = await styleHash(width, height, margin, center, document.querySelector(".footer-default")?.innerHTML, document.querySelector(".slide-logo")?.src);
       return Promise.all(Reveal.getSlides().map(async (slide) => {
         const copy = slide.cloneNode(true);
         copy.querySelectorAll("aside.notes, .alt-text, .page-foot, .ink").forEach((part) => part.remove());
-        const html = copy.innerHTML.replace(/>\s+</g, "><");
-        return [slide.id, styles + (await hash(html))];
+        copy.classList.remove("past", "present", "future");
+        copy.getAttributeNames().filter((name) => OF_ITS_PLACE.test(name)).forEach((name) => copy.removeAttribute(name));
+        const foot = slide.querySelector(".page-foot")?.textContent ?? (Reveal.getConfig().slideNumber && [Reveal.getSlidePastCount(slide), Reveal.getTotalSlides()]);
+        return [slide.id, styles + (await hash(copy.outerHTML.replace(/>\s+</g, "><"))), foot];
       }));
     },
 
-    // Reveal the slide's every step, visit each frame of its sliders, and end on the first.
-    slide(index) {
+    // With its every step, and each slider on its first frame.
+    open(index) {
       const { h, v } = Reveal.getIndices(Reveal.getSlides()[index]);
       Reveal.slide(h, v ?? 0, Number.MAX_SAFE_INTEGER);
-      const slide = Reveal.getCurrentSlide();
+      Reveal.getCurrentSlide().querySelectorAll(".slider input").forEach((control) => turnTo(control, 0));
+      return Reveal.getCurrentSlide();
+    },
+
+    slide(index) {
+      const slide = this.open(index);
       const found = [...rawTex(slide), ...layout(slide)];
       for (const control of slide.querySelectorAll(".slider input")) {
         for (let frame = Number(control.max); frame >= 0; frame--) {
-          control.value = frame;
-          control.dispatchEvent(new Event("input"));
+          turnTo(control, frame);
           found.push(...layout(slide));
         }
       }
@@ -196,15 +167,16 @@ window.inspect = (() => {
 
     async phone() {
       for (let frames = 3; frames; frames--) await new Promise(requestAnimationFrame);
-      const words = [...texts(document.body)].filter((node) => seen(node.parentElement));
+      const words = wordsOf(document.body);
       return [...new Set([...tooWide(), ...cutOff(words), ...smallOnPhone(words), ...brokenWords(words)])];
     },
 
     // axe's time and memory grow faster than a page does, so it gets one part at a time.
-    takeParts() {
+    async takeParts() {
+      const styles = await styleHash(innerWidth);
       parts = [...document.querySelectorAll("article, main > section")];
       parts.forEach((part) => part.remove());
-      return Promise.all(parts.map((part) => hash(part.dataset.look + part.innerHTML.replace(/<a class="slide-number".*/s, ""))));
+      return Promise.all(parts.map((part) => hash(styles + part.id + part.dataset.look + part.innerHTML.replace(/<a class="slide-number".*/s, ""))));
     },
 
     async part(index) {
