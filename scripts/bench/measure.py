@@ -1,5 +1,6 @@
 """Wall time and peak memory of a command, and of everything that it starts."""
 
+import os
 import subprocess
 import tempfile
 import threading
@@ -12,6 +13,7 @@ from typing import NamedTuple
 
 import psutil
 
+RUNS = int(os.environ.get("RUNS", "3"))
 SAMPLE_SECONDS = 0.2
 
 
@@ -23,9 +25,21 @@ class Cost(NamedTuple):
         return f"{self.seconds:.2f} s" + (f", {self.megabytes:,.0f} MB" if self.megabytes else "")
 
 
-def in_turn(runs: int, *sides: Callable[[], Cost]) -> list[Cost]:
+class Row(NamedTuple):
+    case: str
+    cost: Cost
+    against: str = ""
+    theirs: Cost | None = None
+
+    def __str__(self) -> str:
+        other = f"{self.against}: {self.theirs}" if self.theirs else ""
+        ratio = f"{self.cost.seconds / self.theirs.seconds:.2f}" if self.theirs else ""
+        return f"| {self.case} | {self.cost} | {other} | {ratio} |"
+
+
+def in_turn(*sides: Callable[[], Cost]) -> list[Cost]:
     """Each side's median time and highest memory. They alternate, so drift hits all alike."""
-    rounds = [[side() for side in sides] for _ in range(runs)]
+    rounds = [[side() for side in sides] for _ in range(RUNS)]
     return [
         Cost(median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
         for costs in zip(*rounds, strict=True)

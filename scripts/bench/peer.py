@@ -30,7 +30,7 @@ style = Path("figures/style.mplstyle").read_text()
 drawing.set_style(style, find_tools(print).plot_fonts, None)
 
 def draw(plot, *results):
-    for index, svg in enumerate(drawing.svg_frames(plot(*results))):
+    for index, svg in enumerate(drawing.svg_frames(plot(*results), lambda _: None)):
         Path(f"_plots/{plot.__name__}-{index}.svg").write_text(svg)
 """
 
