@@ -28,6 +28,7 @@ def server():
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             running.requests += 1
+            vars(running).update(running.script.pop(0) if running.script else {})
             self.send_response(running.status)
             self.send_header("Content-Length", str(len(running.body) + running.withheld))
             self.end_headers()
@@ -35,6 +36,7 @@ def server():
 
     running = HTTPServer(("127.0.0.1", 0), Handler)
     running.status, running.body, running.withheld, running.requests = 200, b"", 0, 0
+    running.script = []  # how it changes before each of the next answers
     threading.Thread(target=running.serve_forever, args=(0.01,)).start()
     yield running
     running.shutdown()
@@ -84,11 +86,29 @@ def test_a_bad_download_keeps_nothing_and_names_the_cause(
     assert list((remote.root / "data/raw").iterdir()) == []
 
 
+def test_a_server_error_and_a_cut_are_tried_again_but_a_wrong_address_is_not(
+    remote, server, monkeypatch
+):
+    monkeypatch.delenv("DECKPROOF_OFFLINE")
+    server.status = 404
+    assert "the server answered “404 Not Found”" in remote.build()
+    assert server.requests == 1
+    whole = {"status": 200, "body": remote.table.encode(), "withheld": 0}
+    server.script = [{"status": 503}, whole | {"withheld": 9}, whole]
+    remote.run("clean")
+    said = remote.build()
+    assert "again, as the server answered “503 Service Unavailable”" in said
+    assert "again, as it was cut off" in said
+    assert remote.read(RAW) == remote.table
+
+
 def test_an_archive_that_unpacks_too_large_is_refused(server, tmp_path, monkeypatch):
     monkeypatch.setattr(download, "MAX_DATA_BYTES", 10_000)
     server.body = zipped({"big.csv": "a" * 20_000})
     with pytest.raises(Problem, match="larger than the limit"):
-        download.download(f"http://127.0.0.1:{server.server_port}/", tmp_path / "big.csv", print)
+        download.download(
+            f"http://127.0.0.1:{server.server_port}/", tmp_path / "big.csv", print, print
+        )
 
 
 def test_offline_the_record_gives_the_same_decks_and_says_so(remote, server):

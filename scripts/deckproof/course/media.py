@@ -17,7 +17,7 @@ from urllib.parse import unquote
 from deckproof.course import addresses, remote
 from deckproof.course.paths import PLOTS
 from deckproof.course.seen import Seen
-from deckproof.errors import Place, Problem
+from deckproof.errors import Place, Problem, Say
 from deckproof.files import MAX_MEDIA_BYTES, MEDIA_TYPES, check_size, digest
 
 TOKEN = re.compile(r"deckproof-file-[0-9a-f]{16}\.[a-z0-9]+")
@@ -61,8 +61,8 @@ def _ending(name: str) -> str:
 
 
 class Media:
-    def __init__(self, seen: Seen, may_fetch: Callable[[str], bool]) -> None:
-        self._seen, self._may_fetch = seen, may_fetch
+    def __init__(self, seen: Seen, may_fetch: Callable[[str], bool], say: Say) -> None:
+        self._seen, self._may_fetch, self._say = seen, may_fetch, say
         self.drawn: dict[str, bytes] = {}  # by plots and cells
         self.unfetched: dict[str, Problem] = {}
         self._references: dict[str, Reference] = {}  # by token
@@ -134,7 +134,7 @@ class Media:
         try:
             if not self._may_fetch(url):
                 raise Problem("no build has fetched it")
-            remote.fetch(root, url)
+            remote.fetch(root, url, self._say)
         except Problem as problem:
             self.unfetched[url] = Problem(problem.message, reference.place)
 

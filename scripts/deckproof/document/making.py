@@ -56,7 +56,8 @@ def make_edition(root: Path, cache: Cache, say: Say, order: Order = Order()) -> 
 class _Making:
     def __init__(self, runner: Runner, order: Order) -> None:
         self._runner, self._order, self._course = runner, order, runner.course
-        self._reader, self._media = TopicReader(runner), Media(runner.course.seen, order.may_fetch)
+        self._reader = TopicReader(runner)
+        self._media = Media(runner.course.seen, order.may_fetch, runner.say)
         self._shelf = Shelf(runner.course, self._reader, order.only, self._try_out)
         self._planner = Planner(runner.course, self._shelf)
 

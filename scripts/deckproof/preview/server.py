@@ -46,10 +46,15 @@ def serve(root: Path, only: str | None, port: int, opens_browser: bool, say: Say
             while jobs:
                 threading.Thread(target=jobs.pop(), daemon=True).start()
             paths = {Path(path) for _, path in changes}
-            if saved := {path for path in paths if not path.is_relative_to(root / RECORD)}:
+            if saved := {path for path in paths if not _is_ours(path, root)}:
                 views.saved(saved)
     finally:
         views.cancel()
+
+
+def _is_ours(path: Path, root: Path) -> bool:
+    """A draft that tries a download must not call for the next draft."""
+    return path.is_relative_to(root / RECORD) or any(p.startswith(".download-") for p in path.parts)
 
 
 def _open(address: str) -> None:

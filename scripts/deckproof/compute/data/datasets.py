@@ -56,7 +56,7 @@ def find(
 ) -> Source:
     spec = course.datasets[name]
     path = path_of(course, spec)
-    shown = str(path.relative_to(course.root) if path.is_relative_to(course.root) else path)
+    shown = (path.relative_to(course.root) if path.is_relative_to(course.root) else path).as_posix()
     if not path.is_file():
         if not spec.url:
             raise Problem(f"there is no file {shown}.", course.datasets_file.place(name, "file"))
@@ -92,7 +92,7 @@ def _fetch(spec: Dataset, path: Path, say: Say) -> str:
 
     say(f"Downloading {spec.url}")
     try:
-        download(str(spec.url), path, check=lambda part: _read(part, spec, spec.file))
+        download(str(spec.url), path, lambda part: _read(part, spec, spec.file), say)
     except Problem as problem:
         return f"the download failed: {problem.message.rstrip('.')}"
     return ""

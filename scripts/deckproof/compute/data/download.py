@@ -1,31 +1,25 @@
 """Download a data file, from inside zip archives if need be. Nothing unchecked is kept."""
 
 import tempfile
-import urllib.request
 import zipfile
 import zlib
 from collections.abc import Callable
-from http.client import HTTPException
 from pathlib import Path, PurePosixPath
-from typing import IO
 
-from deckproof.errors import Problem
-from deckproof.files import MAX_DATA_BYTES, MEGABYTE
+from deckproof.course import web
+from deckproof.errors import Problem, Say
+from deckproof.files import MAX_DATA_BYTES
 
 TIMEOUT_SECONDS = 15
 MAX_NESTING = 3
 
 
-def download(url: str, target: Path, check: Callable[[Path], object]) -> None:
+def download(url: str, target: Path, check: Callable[[Path], object], say: Say) -> None:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".download-") as folder:
             file = Path(folder, "answer")
-            with urllib.request.urlopen(url, timeout=TIMEOUT_SECONDS) as answer:
-                promised = int(answer.headers.get("Content-Length", 0))
-                _save(answer, file, promised)
-            if (size := file.stat().st_size) < promised:
-                raise Problem(f"it was cut off after {size:,} of {promised:,} bytes.")
+            web.save(url, file, MAX_DATA_BYTES, TIMEOUT_SECONDS, say)
             with file.open("rb") as opened:
                 start = opened.read(512)
             if start.lstrip().startswith(b"<"):
@@ -38,22 +32,14 @@ def download(url: str, target: Path, check: Callable[[Path], object]) -> None:
             file.replace(target)
     except (zipfile.BadZipFile, zlib.error):
         raise Problem("the archive is cut off or damaged.") from None
-    except (OSError, HTTPException, ValueError) as error:
-        raise Problem(f"{getattr(error, 'reason', None) or error}.") from None
+    except OSError as error:
+        raise Problem(f"{error.strerror or error}.") from None
 
 
 def _is_workbook(file: Path) -> bool:
     """An Excel file is a zip archive too."""
     with zipfile.ZipFile(file) as archive:
         return "xl/workbook.xml" in archive.namelist()
-
-
-def _save(stream: IO[bytes], file: Path, promised: int) -> None:
-    with file.open("wb") as out:
-        while max(promised, out.tell()) <= MAX_DATA_BYTES:
-            if not out.write(stream.read(MEGABYTE)):
-                return
-    raise Problem(f"it is larger than the limit of {MAX_DATA_BYTES // MEGABYTE} MB.")
 
 
 def _unpack(archive: Path, name: str, depth: int) -> Path | None:
@@ -65,7 +51,7 @@ def _unpack(archive: Path, name: str, depth: int) -> Path | None:
         nested = [m for m in members if depth > 1 and m.filename.endswith(".zip")]
         for member in wanted or nested:
             with opened.open(member) as stream:
-                _save(stream, file, member.file_size)
+                web.copy(stream, file, member.file_size, MAX_DATA_BYTES)
             if found := file if wanted else _unpack(file, name, depth - 1):
                 return found
     return None
