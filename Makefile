@@ -1,6 +1,8 @@
 # Thin targets over the `deckproof` command. Each sets up whatever it needs; see `make help`.
 
-PYTHON ?= python3
+# The default Python or, if that is too old, one that has its version in its name.
+IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+PYTHON ?= $(shell for name in python3 $(addprefix python3.,15 14 13 12 11 16 17); do $$name $(IS_RECENT) 2>/dev/null && break; done; echo $$name)
 DECKPROOF := .venv/bin/deckproof
 
 ifneq ($(wildcard ../shared/data/.),)
@@ -16,7 +18,7 @@ override export REF := $(or $(value REF),HEAD)
 build: .venv/ready ## Build what changed; DECK=name builds one deck
 	@$(DECKPROOF) build -- "$$DECK"
 
-serve: .venv/ready ## Preview a draft that rebuilds on every save; DECK=name for one deck
+serve: .venv/ready ## Preview a draft that follows every save; DECK=name opens that deck
 	@$(DECKPROOF) serve -- "$$DECK"
 
 plan: .venv/ready ## Print each meeting's pacing
@@ -40,7 +42,7 @@ test: .venv/test-ready ## Run the linter, the type checker and the tests
 	.venv/bin/python -m mypy
 	.venv/bin/python -m pytest -n 2
 
-bench: .venv/ready .venv-bench/ready ## Time builds beside Quarto with Jupyter cells
+bench: .venv/ready .venv-bench/ready ## Time builds and previews beside Quarto
 	@.venv-bench/bin/python -P -m bench
 
 clean: .venv/ready ## Remove what builds have made
@@ -49,13 +51,14 @@ clean: .venv/ready ## Remove what builds have made
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-7s %s\n", $$1, $$2 }' Makefile
 
-# The path to the engine is relative, so the folder may move and may have any name.
+# The link to the engine is relative, so the folder may move and may have any name. A .pth file would
+# not do, as Python skips one that iCloud has hidden.
 define environment
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("deckproof needs Python 3.11 or later. Try: make PYTHON=python3.12")'
+	@$(PYTHON) $(IS_RECENT) 2>/dev/null || { echo "deckproof needs Python 3.11 or later. Install one, or name it: make PYTHON=/path/to/python3" >&2; exit 1; }
 	@echo "Setting up $(@D); this takes a minute, once" >&2
 	@$(PYTHON) -m venv --clear $(@D)
 	@$(@D)/bin/python -m pip install --quiet --disable-pip-version-check -r $< >&2
-	@for site in $(@D)/lib/python*/site-packages; do echo ../../../../scripts > "$$site/deckproof.pth"; done
+	@for site in $(@D)/lib/python*/site-packages; do ln -s ../../../../scripts/deckproof ../../../../scripts/bench "$$site"; done
 endef
 
 .venv/ready: requirements.txt

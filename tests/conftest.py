@@ -40,13 +40,11 @@ def course(built_once, tmp_path):
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
+    from deckproof.tools.browser import chromium
 
-    from deckproof.tools.browser import OFFLINE
-
-    program = browser_program()
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
+    browser_program()
+    with chromium(print) as started:
+        yield started
 
 
 @pytest.fixture

@@ -21,6 +21,9 @@ SETTINGS = "deck/course.yml"
 COMMAND = [sys.executable, "-P", "-m", "deckproof"]
 
 
+needs_unix = pytest.mark.skipif(os.name == "nt", reason="needs signals, links or a shell")
+
+
 def environment(**changes):
     return os.environ | {"PYTHONPATH": str(REPOSITORY / "scripts")} | changes
 

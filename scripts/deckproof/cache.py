@@ -49,7 +49,8 @@ class Cache:
         self.folder.mkdir(parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as part:
             part.write(_checksum(key, body) + b"\n" + body)
-        os.replace(part.name, self.folder / key)
+        with suppress(PermissionError):  # on Windows, while the same entry is being read
+            os.replace(part.name, self.folder / key)
 
     def keep(self, key: str, make: Callable[[], T]) -> T:
         """The stored value, made and stored first if need be."""

@@ -1,6 +1,7 @@
 """The command line. Each command acts on the course in the current folder."""
 
 import gc
+import io
 import sys
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,9 @@ def main() -> None:
 
     Commands act on the course in the current folder. Building a course runs its Python.
     """
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     gc.set_threshold(100_000)  # a build makes many small nodes, and few cycles
 
 

@@ -36,7 +36,10 @@ class Problem(Exception):
         """The messages, each followed by the line that it is about."""
         lines = [str(Problem(self.message, self.place))]
         if self.place and self.place.line:
-            with suppress(OSError), (root / self.place.file).open(errors="replace") as file:
+            with (
+                suppress(OSError),
+                (root / self.place.file).open(encoding="utf-8-sig", errors="replace") as file,
+            ):
                 quoted = next((t for n, t in enumerate(file, 1) if n == self.place.line), "")
                 start = max(0, self.place.column - 80)
                 lines.append("    " + quoted.rstrip()[start : start + 160])

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from deckproof.errors import Place, Problem
 
-ENGINE = Path(__file__).parent
+ENGINE = Path(__file__).resolve().parent
+HARMLESS = {".git", ".nojekyll", ".DS_Store", "Thumbs.db", "desktop.ini"}  # in any folder
 MEGABYTE = 1_000_000
 MAX_DATA_BYTES = 500 * MEGABYTE
 MAX_SOURCE_BYTES = 10 * MEGABYTE

@@ -7,7 +7,7 @@ import pytest
 
 from deckproof.compute.results import record
 from deckproof.compute.results.stored import Stored
-from support import REPOSITORY, SETTINGS, TOPIC, Course
+from support import REPOSITORY, SETTINGS, TOPIC, Course, needs_unix
 
 
 def test_every_number_is_marked_and_listed(course):
@@ -232,6 +232,7 @@ def test_the_record_ignores_float_noise_and_nothing_else(tmp_path, code, value, 
     assert written == ([value] if rewritten else [])
 
 
+@needs_unix
 def test_an_image_behind_a_linked_folder_is_watched(course, tmp_path):
     outside = Course(tmp_path / "images")
     (course.root / "deck/images").symlink_to(outside.root)

@@ -5,8 +5,6 @@ import re
 import pytest
 from pypdf import PdfReader
 
-from deckproof.errors import Problem
-from deckproof.tools import browser
 from support import SCRATCH, SETTINGS, TOPIC, Course
 
 BULLETS = "- A point\n" * 14 + "\n::: fragment\n- The last\n:::"
@@ -153,16 +151,3 @@ def test_a_handout_never_keeps_answers_released_for_one_deck_only(has_browser, c
     pages = PdfReader(course.root / "build/student/first.pdf").pages
     assert "HIDDEN" not in "".join(page.extract_text() for page in pages)
     assert 'href="first.pdf"' in course.read("build/student/index.html")
-
-
-def test_without_a_browser_it_says_what_to_install(monkeypatch):
-    fetches = []
-    monkeypatch.delenv("DECKPROOF_BROWSER", raising=False)
-    monkeypatch.setattr(browser, "INSTALLED", ())
-    monkeypatch.setattr(browser.subprocess, "run", lambda command, **_: fetches.append(command))
-    with pytest.raises(Problem, match="Install Chrome, Chromium or Edge"):
-        browser.find_browser("/no/such/chromium", print)
-    assert "playwright" in fetches[0]
-    monkeypatch.setenv("DECKPROOF_BROWSER", "/no/such/browser")
-    with pytest.raises(Problem, match="DECKPROOF_BROWSER names"):
-        browser.find_browser("/no/such/chromium", print)

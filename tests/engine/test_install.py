@@ -20,23 +20,21 @@ def run(*command, cwd=None):
     return done.stdout
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_installed_copy_builds_the_full_course(route, tmp_path):
+def test_an_installed_copy_builds_the_full_course(tmp_path):
+    """From a git URL, by way of a wheel."""
     source = tmp_path / "source"
     ignored = shutil.ignore_patterns(".venv*", ".git", "build", "raw", ".*_cache", "__pycache__")
     shutil.copytree(REPOSITORY, source, ignore=ignored)
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for step in (["init"], ["add", "."], [*identity, "commit", "-m", "All"]):
+        run("git", *step, cwd=source)
     run(sys.executable, "-m", "venv", tmp_path / "env")
-    pip, deckproof = (tmp_path / "env/bin" / name for name in ("pip", "deckproof"))
-    if route == "wheel":
-        run(pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, source)
-        (target,) = tmp_path.glob("*.whl")
-    else:
-        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
-        for step in (["init"], ["add", "."], [*identity, "commit", "-m", "All"]):
-            run("git", *step, cwd=source)
-        target = f"git+{source.as_uri()}"
+    programs = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
+    pip, deckproof = programs / "pip", programs / "deckproof"
+    run(pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, f"git+{source.as_uri()}")
+    (target,) = tmp_path.glob("*.whl")
     run(pip, "install", "--constraint", REPOSITORY / "requirements.txt", target)
-    shutil.rmtree(source)
+    source.rename(tmp_path / "gone")
     assert __version__ in run(deckproof, "--version")
     run(deckproof, "new", "my-course", cwd=tmp_path)
     assert "Used the record" in run(deckproof, "build", cwd=tmp_path / "my-course")
@@ -52,6 +50,8 @@ def test_new_never_overwrites(course):
     assert done.returncode == 1
     assert "not an empty folder" in done.stderr
     assert course.read("deck/course.yml") == before
+    course.write("opened in Finder/.DS_Store", "")
+    assert course.run("new", "opened in Finder", "--blank").returncode == 0
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["--version"], ["build"]])

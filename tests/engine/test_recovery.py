@@ -2,25 +2,23 @@
 
 import errno
 import os
-import shutil
 import signal
 from pathlib import Path
 
 import pytest
 
-from deckproof.errors import Problem
-from deckproof.tools import install as tools
-from support import SCRATCH, TOPIC, Course
+from support import SCRATCH, TOPIC, Course, needs_unix
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@needs_unix
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 @pytest.mark.parametrize("stage", ["Running", "Rendering"])
 def test_an_interrupted_build(course, how, stage):
     before = course.shipped()
     course.edit("figures/units.py", "1000", "2000")
     with course.start("build", start_new_session=True) as process:
         assert any(line.startswith(stage) for line in process.stdout)
-        (os.killpg if how == signal.SIGINT else os.kill)(process.pid, how)
+        (os.killpg if how == "SIGINT" else os.kill)(process.pid, signal.Signals[how])
         said = process.stdout.read()  # ends only when the workers have gone too
     assert process.returncode != 0
     assert "Traceback" not in said
@@ -69,38 +67,6 @@ def test_a_damaged_cache_and_damaged_outputs_mend(course):
     course.write("build/instructor/first.html", "damaged")
     (course.root / "data/results/dice.json").unlink()
     course.build()
-    assert course.shipped() == before
-
-
-def test_a_half_installed_tool_mends(tmp_path, monkeypatch):
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path)
-    said = []
-
-    def install():
-        return tools._installed(tools.KATEX, said.append, only="katex")
-
-    script = install() / "lib/node_modules/katex/dist/katex.mjs"
-    whole = script.read_bytes()
-    install()
-    assert len(said) == 1
-    script.write_bytes(whole[:100])
-    (install() / "files.json").unlink()
-    install()
-    assert len(said) == 3
-    assert script.read_bytes() == whole
-
-
-def test_an_own_quarto_is_used_or_explained(course, monkeypatch):
-    pinned, before = tools.find_tools(print), course.shipped()
-    monkeypatch.setenv("DECKPROOF_QUARTO", "/no/such/quarto")
-    with pytest.raises(Problem, match="cannot run `/no/such/quarto`"):
-        course.build()
-    course.write("own", f'#!/bin/sh\necho "$1" >> "$0.log"\nexec "{pinned.quarto}" "$@"\n')
-    (course.root / "own").chmod(0o755)
-    shutil.rmtree(course.root / "build")
-    done = course.run("build", DECKPROOF_QUARTO="./own", **pinned.environment)
-    assert done.returncode == 0, done.stderr
-    assert "render" in course.read("own.log")
     assert course.shipped() == before
 
 

@@ -11,7 +11,7 @@ from pypdf import PdfReader
 
 from deckproof.commands.pdf import pdf
 from deckproof.commands.verify import verify
-from support import COMMAND, SETTINGS, Course, environment
+from support import COMMAND, SETTINGS, Course, environment, needs_unix
 
 WEEKS, PARTS = range(1, 15), "abcd"
 MARKER = re.compile(r"zz([a-z]+)(\d\d)([a-e]?)")
@@ -189,6 +189,7 @@ def test_a_term_of_stopping_skipping_releasing_and_withdrawing(tmp_path):
     assert "Verified" in verify(term.root, print)
 
 
+@needs_unix
 def test_the_workflow_of_a_new_course_verifies_and_uploads_only_the_student_folder(tmp_path):
     course = Course(tmp_path / "course")
     assert Course(tmp_path).run("new", "--blank", "course").returncode == 0

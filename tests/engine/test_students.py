@@ -262,7 +262,7 @@ def test_quarto_never_gets_private_and_public_text_in_one_document(course, monke
     holding = {
         word: [name for name in given if word in given[name]] for word in ("SECRET", "HIDDEN")
     }
-    assert holding == {"SECRET": ["private"], "HIDDEN": ["private"]}
+    assert holding == {"SECRET": ["private-0"], "HIDDEN": ["private-0"]}
     assert "weigh" in given["public"]
     assert "weigh" not in given["frame"]
 

@@ -1,15 +1,14 @@
 """Tasks repeat, leave nothing for the next, and end."""
 
 import json
-import os
 import shutil
-import signal
 import subprocess
 
+import psutil
 import pytest
 
 from deckproof.compute import runner
-from support import SETTINGS, TOPIC
+from support import SETTINGS, TOPIC, needs_unix
 
 DRAWS = {
     "by_sklearn": "train_test_split(list(range(50)))[0]",
@@ -95,12 +94,10 @@ def test_an_error_in_a_slide_ends_a_plot_that_never_would(course):
 
 
 def started_by(course):
-    folders = {
-        pid: os.path.realpath(f"/proc/{pid}/cwd") for pid in os.listdir("/proc") if pid.isdigit()
-    }
-    return [pid for pid, folder in folders.items() if folder == str(course.root.resolve())]
+    return [p for p in psutil.process_iter(["cwd"]) if p.info["cwd"] == str(course.root.resolve())]
 
 
+@needs_unix
 @pytest.mark.parametrize(
     "ending", ["return 1", "raise ValueError", "print('Hanging', flush=True); time.sleep(999)"]
 )
@@ -119,12 +116,12 @@ def test_nothing_outlives_the_build(course, ending):
     with course.start("build") as build:
         if "Hanging" in ending:
             assert any("Hanging" in line for line in build.stdout)
-            build.send_signal(signal.SIGKILL)
+            build.kill()
         try:
             build.communicate(timeout=300)  # it ends when the last process lets go of the pipe
         except subprocess.TimeoutExpired:
-            for pid in started_by(course):
-                os.kill(int(pid), signal.SIGKILL)
+            for process in started_by(course):
+                process.kill()
             raise
     assert (build.returncode == 0) == (ending == "return 1")
 

@@ -1,12 +1,13 @@
 """`deckproof new`: start a course from the one that comes with deckproof, or from a minimal one."""
 
+import os
 import sys
 from importlib.metadata import version
 from pathlib import Path
 
 from deckproof.course.paths import STYLE, THEME
 from deckproof.errors import Problem
-from deckproof.files import ENGINE, files_under
+from deckproof.files import ENGINE, HARMLESS, files_under
 
 IGNORED = "build/\ndata/raw/\n__pycache__/\n.*.part\n"
 WORKFLOW = ".github/workflows/pages.yml"
@@ -22,15 +23,15 @@ def new(folder: Path, blank: bool) -> str:
     else:
         paths = [p for part in ("deck", "figures", "data") for p in files_under(full / part)]
         files = {p.relative_to(full): p for p in paths if not p.is_relative_to(full / "data/raw")}
-    if folder.exists() and (not folder.is_dir() or any(p.name != ".git" for p in folder.iterdir())):
+    if folder.exists() and (not folder.is_dir() or set(os.listdir(folder)) - HARMLESS):
         raise Problem(f"{folder} is not an empty folder, so nothing was written. Name a new one.")
     for name, path in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(path.read_bytes())
-    (folder / ".gitignore").write_text(IGNORED)
-    (folder / "requirements.txt").write_text(_requirements())
+    (folder / ".gitignore").write_text(IGNORED, encoding="utf-8")
+    (folder / "requirements.txt").write_text(_requirements(), encoding="utf-8")
     (folder / WORKFLOW).parent.mkdir(parents=True)
-    (folder / WORKFLOW).write_text(_workflow())
+    (folder / WORKFLOW).write_text(_workflow(), encoding="utf-8")
     return f"Started a course in {folder}. Go there and run `deckproof build`."
 
 

@@ -73,7 +73,7 @@ class Build:
         due |= {
             name: Output.of(text) for name, text in record.updates(root, edition.recorded).items()
         }
-        folder.write(due, remove=stale)
+        folder.write(due, [*stale, *([] if only else record.orphans(root, edition.on_record))])
         withdrawn = stale & {*edition.withdrawn, STUDENT_INDEX} if only else set()
         if gone := ", ".join(sorted(withdrawn)):
             self._say(f"Deleted {gone}, which held what students no longer get.")
@@ -82,8 +82,6 @@ class Build:
         ):
             self._say(f"Deleted {printed}, made from older decks. `pdf` prints them anew.")
         if not only:
-            for name in record.orphans(root, edition.on_record):
-                (root / name).unlink()
             edition.cache.prune()
 
         left = [] if self._rest_is_current else self._left_behind(others - stale)

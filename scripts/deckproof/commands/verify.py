@@ -19,12 +19,12 @@ from deckproof.document.edition import Edition
 from deckproof.document.evidence import Tally, evidence, in_figures
 from deckproof.document.making import Order, make_edition
 from deckproof.errors import Problem, Say, counted
+from deckproof.files import HARMLESS
 from deckproof.writers.folder import BuildFolder
 from deckproof.writers.outputs import Outputs, numbers, render_ahead
 
 SHOWN_PER_RECORD = 20
 ADVICE = 'Draw each from a result, or write `formats.literal("…", "why it is typed")`.'
-HARMLESS = {".git", ".nojekyll", ".DS_Store"}
 
 
 def verify(root: Path, say: Say) -> str:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from deckproof.files import MAX_DATA_BYTES, digest, file_digest
+from deckproof.files import HARMLESS, MAX_DATA_BYTES, digest, file_digest
 
 # They differ from one command to the next, and mean nothing to a task.
 SHELL_VARIABLES = {
@@ -26,6 +26,7 @@ FIXED_VARIABLES = {
     **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")},
     "VECLIB_MAXIMUM_THREADS": "1",
     "MPLBACKEND": "svg",
+    "PYTHONIOENCODING": "utf-8",
     "PYTHONHASHSEED": "0",
     "PYTHONWARNINGS": "ignore:resource_tracker",  # it tidies up after pools that a task left open
 }
@@ -65,7 +66,9 @@ def state(used: Input, root: Path) -> str | None:
         match used.kind:
             case "file" if path.is_dir():
                 files = sorted(file for file in path.rglob("*") if file.is_file())
-                return digest({str(file.relative_to(path)): file_digest(file) for file in files})
+                return digest(
+                    {file.relative_to(path).as_posix(): file_digest(file) for file in files}
+                )
             case "file" if (facts := path.stat()).st_size > MAX_DATA_BYTES:  # too slow to hash
                 return digest(facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns)
             case "file":
@@ -73,7 +76,7 @@ def state(used: Input, root: Path) -> str | None:
             case "code":
                 return code_digest(path.read_bytes())
             case "folder":
-                return digest(sorted(set(os.listdir(path)) - {"__pycache__", ".DS_Store"}))
+                return digest(sorted(set(os.listdir(path)) - {"__pycache__", *HARMLESS}))
             case "path":
                 return "folder" if path.is_dir() else f"{path.stat().st_size} bytes"
             case "variable" if used.name in os.environ and used.name not in FIXED_VARIABLES:

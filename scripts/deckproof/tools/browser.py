@@ -1,6 +1,7 @@
 """Open built pages in a Chromium that can reach nothing outside them."""
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import Browser, Error, Page, Route, sync_playwright
 
@@ -31,6 +33,8 @@ SETTLED = """async () => {
     await new Promise((resume) => setTimeout(resume, 100));
   }
 }"""
+EDGE = "msedge"  # Playwright's name for the Edge that comes with Windows
+MOST_LINES = 15  # of what Playwright has to say
 ADVICE = "Install Chrome, Chromium or Edge, or set DECKPROOF_BROWSER to its program."
 
 
@@ -51,13 +55,21 @@ def find_browser(playwrights_own: str, say: Say) -> str:
         if not (program := shutil.which(named)):
             raise Problem(f"DECKPROOF_BROWSER names `{named}`, which cannot be run. {ADVICE}")
         return program
+    if platform.system() == "Windows":
+        return EDGE
     if program := next(filter(None, map(shutil.which, [*INSTALLED, playwrights_own])), None):
         return program
     say("No browser is installed; fetching Chromium with Playwright")
     install = [sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"]
-    subprocess.run(install, capture_output=True, check=False)
+    done = subprocess.run(
+        install, capture_output=True, encoding="utf-8", errors="replace", check=False
+    )
     if not shutil.which(playwrights_own):
-        raise Problem(f"there is no browser, and none could be fetched. {ADVICE}")
+        lines = (done.stdout + done.stderr).strip().splitlines()
+        said = "\n".join(
+            [line for line in lines if not line.lstrip().startswith("at ")][-MOST_LINES:]
+        )
+        raise Problem(f"there is no browser, and none could be fetched. {ADVICE}\n{said}")
     return playwrights_own
 
 
@@ -65,26 +77,27 @@ def find_browser(playwrights_own: str, say: Say) -> str:
 def chromium(say: Say) -> Iterator[Browser]:
     with sync_playwright() as playwright:
         program = find_browser(playwright.chromium.executable_path, say)
-        with _failing_as(f"{program} did not start. {ADVICE}"):
-            browser = playwright.chromium.launch(executable_path=program, args=OFFLINE)
+        which: dict[str, Any] = {"channel" if program == EDGE else "executable_path": program}
+        with _failing_as(f"{program} did not start. {ADVICE}", MOST_LINES):
+            browser = playwright.chromium.launch(args=OFFLINE, **which)
         yield browser
 
 
 @contextmanager
 def opened(browser: Browser, file: Path) -> Iterator[Tab]:
     """Open one at a time, as a tab can take 600 MB."""
-    with _failing_as(f"the browser failed on {file}."):
+    with _failing_as(f"the browser failed on {file}.", 1):
         tab = _open(browser, file)
         yield tab
         tab.page.close()
 
 
 @contextmanager
-def _failing_as(message: str) -> Iterator[None]:
+def _failing_as(message: str, lines: int) -> Iterator[None]:
     try:
         yield
     except Error as error:
-        raise Problem(f"{message} ({error.message.splitlines()[0]})") from None
+        raise Problem("\n".join([message, *error.message.splitlines()[:lines]])) from None
 
 
 def _open(browser: Browser, file: Path) -> Tab:

@@ -2,8 +2,11 @@
 
 import json
 import os
+import posixpath
 import re
+import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -69,9 +72,12 @@ def rendered(
         for name, text in files.items():
             (folder / name).write_text(text, encoding="utf-8")
         # Quarto's styles for a document depend on those before it, so the frame goes first.
-        names = [f"/{folder.relative_to(project)}/deckproof-{n}.qmd" for n in sorted(documents)]
-        render = [re.sub(r"[^\w/.-]", "?", os.path.normpath(name)) for name in names]
-        (project / "_quarto.yml").write_text(json.dumps({"project": {"render": render}}))
+        names = [
+            f"/{folder.relative_to(project).as_posix()}/deckproof-{n}.qmd"
+            for n in sorted(documents)
+        ]
+        render = [re.sub(r"[^\w/.-]", "?", posixpath.normpath(name)) for name in names]
+        (project / "_quarto.yml").write_bytes(json.dumps({"project": {"render": render}}).encode())
         _run(tools, project)
         yield {name: folder / f"deckproof-{name}.html" for name in documents}
 
@@ -99,7 +105,18 @@ def _mirror(root: Path, mirror: Path, folder: str) -> None:
     for level in [path, *path.parents]:
         for entry in (root / level).iterdir():
             if not _OURS.match(entry.name) and not (mirror / level / entry.name).exists():
-                (mirror / level / entry.name).symlink_to(entry)
+                _link(entry, mirror / level / entry.name)
+
+
+def _link(entry: Path, link: Path) -> None:
+    if sys.platform != "win32":
+        link.symlink_to(entry)
+    elif entry.is_dir():  # there, a symbolic link takes an administrator
+        import _winapi
+
+        _winapi.CreateJunction(str(entry), str(link))
+    else:
+        shutil.copyfile(entry, link)
 
 
 def _run(tools: Tools, project: Path) -> None:

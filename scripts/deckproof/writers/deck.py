@@ -13,6 +13,7 @@ from deckproof.writers.assets import asset, math_style, script, text_fonts
 from deckproof.writers.fingerprint import fingerprint
 from deckproof.writers.ink import board_picture, over_slide, published_ink
 from deckproof.writers.leaks import refuse_leaks
+from deckproof.writers.notices import with_notices
 from deckproof.writers.pacing import Pacing, pacing
 from deckproof.writers.pages import as_data, render_page
 from deckproof.writers.renderer import Renderer
@@ -128,9 +129,8 @@ class DeckWriter:
             "slides": slides,
             "scripts": scripts,
         }
-        return self._edition.media.embedded(
-            filled(self._renderer.frame(first).html, added)
-        ).encode()
+        page = with_notices(filled(self._renderer.frame(first).html, added), self._edition.tools)
+        return self._edition.media.embedded(page).encode()
 
     def _styles(self) -> str:
         tools = self._edition.tools

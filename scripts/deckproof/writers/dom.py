@@ -7,7 +7,7 @@ from lxml import html
 from lxml.html import HtmlElement
 
 Element = HtmlElement
-_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))  # lxml reads them, and then refuses them
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n"))  # lxml refuses most, and Windows adds `\r`
 
 
 def parsed(page: bytes) -> Element:

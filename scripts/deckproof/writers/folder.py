@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from deckproof import cache
 from deckproof.cores import CORES
-from deckproof.errors import Say
+from deckproof.errors import Place, Problem, Say
 from deckproof.files import file_digest
 
 MADE = "build/.made"  # lists the files that builds have made; nothing else is ever removed
@@ -29,16 +29,28 @@ class Output(NamedTuple):
 @contextmanager
 def locked(root: Path, say: Say) -> Iterator["BuildFolder"]:
     """One writer at a time. The system frees the lock of a process that is killed."""
-    import fcntl
+    from filelock import FileLock, Timeout
 
     (root / "build").mkdir(exist_ok=True)
-    with (root / LOCK).open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            say("Waiting for another build of this course")
-            fcntl.flock(lock, fcntl.LOCK_EX)
+    lock = FileLock(root / LOCK)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        say("Waiting for another build of this course")
+        lock.acquire()
+    try:
         yield BuildFolder(root)
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _unless_open(name: str) -> Iterator[None]:
+    try:
+        yield
+    except PermissionError:
+        advice = "If it is open in another program, such as a PDF viewer, close it and try again."
+        raise Problem(f"this file cannot be replaced or deleted. {advice}", Place(name)) from None
 
 
 class BuildFolder:
@@ -58,7 +70,7 @@ class BuildFolder:
         """Whether the file was made from this key, and has not been touched since."""
         return self.was_made(name, key) and self.made[name][1] == file_digest(self.root / name)
 
-    def write(self, outputs: dict[str, Output], remove: Iterable[str] = ()) -> None:
+    def write(self, outputs: dict[str, Output], remove: Collection[str] = ()) -> None:
         """Make the outputs whose keys moved. All are written out in full before any takes its
         place. What is stale goes first, since afterwards nothing would show that it is."""
         from concurrent.futures import ThreadPoolExecutor
@@ -70,20 +82,26 @@ class BuildFolder:
             return outputs[name].key, sha256(content).hexdigest()
 
         moved = [name for name, output in outputs.items() if not self.holds(name, output.key)]
+        for name in remove:  # now, as a name that differs only in case may share it
+            self._part(name).unlink(missing_ok=True)
         self._list(dict.fromkeys(moved, ("", "")) | self.made)
         try:
             with ThreadPoolExecutor(CORES) as pool:
                 fresh = dict(zip(moved, pool.map(staged, moved), strict=True))
             self._remove(remove)
             for name in moved:
-                self._part(name).replace(self.root / name)
+                with _unless_open(name):
+                    self._part(name).replace(self.root / name)
         finally:
             for name in moved:
                 self._part(name).unlink(missing_ok=True)
         self._list(self.made | fresh)
 
     def clean(self) -> None:
-        self._remove([*self.made, MADE, LOCK])
+        self.write({}, remove=list(self.made))
+        self._remove([MADE])
+        with suppress(OSError):  # Windows deletes it as it is released
+            (self.root / LOCK).unlink()
         shutil.rmtree(self.root / cache.FOLDER, ignore_errors=True)
         for folder, _, _ in os.walk(self.root / "build", topdown=False):
             with suppress(OSError):
@@ -97,8 +115,8 @@ class BuildFolder:
 
     def _remove(self, names: Iterable[str]) -> None:
         for name in names:
-            (self.root / name).unlink(missing_ok=True)
-            self._part(name).unlink(missing_ok=True)
+            with _unless_open(name):
+                (self.root / name).unlink(missing_ok=True)
             self.made.pop(name, None)
 
     def _part(self, name: str) -> Path:

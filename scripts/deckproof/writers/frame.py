@@ -185,9 +185,9 @@ class _Linked:
         def change(address: str, is_played: bool) -> str:
             if addresses.is_remote(address) or address.startswith("/"):
                 return self._token(address, is_played)
-            path = Path(addresses.resolved(address, str(base), ""))
+            path = Path(addresses.resolved(address, base.as_posix(), ""))
             if "deckproof-frame_files" not in path.parts:
-                return self._token(os.path.relpath(path, self._folder), is_played)
+                return self._token(Path(os.path.relpath(path, self._folder)).as_posix(), is_played)
             if not path.is_file():  # a theme's, which Quarto did not copy
                 return self._token(address, is_played)
             better = {".woff": [".woff2"], ".ttf": [".woff2", ".woff"], ".svg": [".woff2"]}

@@ -14,6 +14,7 @@ from deckproof.document.slides import Slide
 from deckproof.document.tree import marks, plain, walk
 from deckproof.writers.assets import script, text_fonts
 from deckproof.writers.notebooks.modules import given_names, statements
+from deckproof.writers.notices import with_notices
 from deckproof.writers.pages import as_data, render_page
 from deckproof.writers.renderer import Renderer
 
@@ -43,7 +44,7 @@ def student_index(edition: Edition, renderer: Renderer, files: set[str]) -> byte
     decks = list(edition.published.values())
     meetings = [deck for deck in decks if deck.plan]
     topics = {topic.name: topic for topic in edition.topics}
-    return render_page(
+    page = render_page(
         "students",
         settings=edition.course.settings,
         style=text_fonts(edition.tools),
@@ -56,6 +57,7 @@ def student_index(edition: Edition, renderer: Renderer, files: set[str]) -> byte
         slides=as_data("slides", _searched([*meetings, *decks])),
         script=script("search"),
     )
+    return with_notices(page.decode(), edition.tools).encode()
 
 
 def _address(deck: Deck, slide: Slide) -> str:

@@ -15,6 +15,7 @@ from deckproof.document.tree import plain
 from deckproof.writers.assembly import Assembly, with_each_library_once
 from deckproof.writers.assets import asset, math_style, script, text_fonts
 from deckproof.writers.ink import Ink, board_picture, published_ink
+from deckproof.writers.notices import with_notices
 from deckproof.writers.pages import render_page
 from deckproof.writers.reflow import reflowed
 from deckproof.writers.renderer import Renderer
@@ -64,7 +65,9 @@ def reading_page(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:
         style="".join(styles),
         script=script("reading"),
     )
-    return edition.media.embedded(with_each_library_once(page.decode())).encode()
+    return edition.media.embedded(
+        with_notices(with_each_library_once(page.decode()), edition.tools)
+    ).encode()
 
 
 def _ink(ink: Ink, address: str, slide: Slide) -> str:

@@ -99,8 +99,11 @@ def why_no_stand_in(
 
 
 def updates(root: Path, results: dict[str, Result]) -> dict[str, bytes]:
-    """The files that are really out of date."""
-    stale = (r for r in results.values() if not r.recorded and not _holds(read(root, r.name), r))
+    """The files that are really out of date, or whose names are in another case."""
+    there, computed = files(root), (result for result in results.values() if not result.recorded)
+    stale = (
+        r for r in computed if file_of(r.name) not in there or not _holds(read(root, r.name), r)
+    )
     return {file_of(result.name): text_of(result).encode() for result in stale}
 
 
