@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from deckproof.errors import Problem
-from deckproof.tools import browser, packages
+from deckproof.tools import browser, conda
 from deckproof.tools import install as tools
 from deckproof.writers.folder import BuildFolder
 from support import COMMAND, REPOSITORY, SETTINGS, TOPIC, environment, needs_unix
@@ -21,7 +21,7 @@ def test_a_half_installed_tool_mends(tmp_path, monkeypatch):
     said = []
 
     def install():
-        return packages.installed([tools.KATEX], packages.unpacked, said.append)
+        return conda.installed([tools.KATEX], conda.unpacked, said.append)
 
     script = install() / "lib/node_modules/katex/dist/katex.mjs"
     whole = script.read_bytes()
@@ -55,12 +55,12 @@ def test_where_the_channel_has_no_quarto_it_is_asked_once(tmp_path, monkeypatch)
 
     async def none_there(specs, prefix):
         asked.append(specs)
-        raise packages.NoBuild("none")
+        raise conda.NoBuild("none")
 
-    katex = packages.prefix_of([tools.KATEX])
+    katex = conda.prefix_of([tools.KATEX])
     shutil.copytree(katex, tmp_path / katex.name)
     monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path)
-    monkeypatch.setattr(packages, "with_dependencies", none_there)
+    monkeypatch.setattr(conda, "with_dependencies", none_there)
     monkeypatch.setenv("PATH", f"{pinned.quarto.parent}{os.pathsep}{os.environ['PATH']}")
     for name, value in pinned.environment.items():
         monkeypatch.setenv(name, value)

@@ -2,21 +2,19 @@
 
 import ast
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import takewhile
 from typing import Any, NamedTuple
 
 from deckproof.compute.catalog import Module, Task
 from deckproof.compute.results.stored import Stored, step
+from deckproof.compute.scopes import Scope, callee, scopes
 from deckproof.errors import Place
 
 Seen = dict[tuple[Any, ...], list[str]]  # by an expression's span, its value each time that it ran
 MOST_RUNS = 12
 _FLOAT = re.compile(r"-?\d+(\.\d+(e[-+]\d+)?|e[-+]\d+)")
-_REMAKING = ("update", "replace", "_replace", "assign", "setattr", "setdefault")
-_REORDERING = ("update", "sort", "reverse", "insert", "pop", "remove")
 _WRAPPERS = ("bool", "float", "int", "dict", "list", "tuple", "DataFrame", "Series", "array")
 
 
@@ -35,7 +33,7 @@ class Setter(NamedTuple):
 
 class _Spot(NamedTuple):
     file: str
-    scope: "_Scope"
+    scope: Scope
     node: ast.expr
 
 
@@ -43,22 +41,16 @@ def span(file: str, node: ast.expr) -> tuple[Any, ...]:
     return file, node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
 
 
-def callee(node: ast.AST) -> str:
-    """The last word of what is called, or of a decorator."""
-    named = node.func if isinstance(node, ast.Call) else node
-    return str(getattr(named, "id", "") or getattr(named, "attr", ""))
-
-
 class Setters:
     """Where the source leaves any doubt, a field gets the line of what holds it, and no test."""
 
     def __init__(self, task: Task, modules: list[Module], stored: Stored, seen: Seen) -> None:
         self._task, self._stored, self._seen = task, stored, seen
-        self._functions: dict[str, list[tuple[str, _Scope]]] = defaultdict(list)
+        self._functions: dict[str, list[tuple[str, Scope]]] = defaultdict(list)
         self._builders: dict[str, list[_Spot]] = defaultdict(list)  # the calls of each class
         self._changed: set[str] = set()
         for module in modules:
-            for owner, name, scope in _scopes(module.source):
+            for owner, name, scope in scopes(module.source):
                 self._changed |= scope.changed
                 self._functions[name] += [] if owner else [(module.file, scope)]
                 for call in scope.calls:
@@ -156,86 +148,6 @@ def _listed(runs: list[str]) -> str:
     if len(set(runs)) == 1:
         return runs[0]
     return "; ".join(runs[:MOST_RUNS]) + ("; …" if runs[MOST_RUNS:] else "") + " in turn"
-
-
-class _Scope:
-    """What a function sets and returns, less the functions that it defines."""
-
-    def __init__(self, function: ast.FunctionDef, module: ast.Module) -> None:
-        nodes = list(_own(function))
-        self.returns = [node.value for node in nodes if isinstance(node, ast.Return)]
-        self.calls = [node for node in nodes if isinstance(node, ast.Call)]
-        # What `name[key] = …` and `name.append(…)` put in, with the key if it is a constant.
-        self.put_in: dict[str, list[tuple[str | None, ast.expr]]] = defaultdict(list)
-        stores, values = Counter[str](), dict[str, ast.expr]()
-        for node in nodes:
-            match node:
-                case ast.Name(name, ast.Store()) | ast.arg(name):
-                    stores[name] += 1
-                case ast.Assign([ast.Name(name)], value):
-                    values[name] = value
-                case ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
-                    values[name] = value
-                case ast.Assign([ast.Tuple(names)], ast.Tuple(parts)) if len(names) == len(parts):
-                    values |= dict(zip(map(ast.unparse, names), parts, strict=True))
-                case ast.Assign([ast.Subscript(ast.Name(name), key)], value):
-                    label = str(key.value) if isinstance(key, ast.Constant) else None
-                    self.put_in[name].append((label, value))
-                case ast.Call(ast.Attribute(ast.Name(name), "append"), [value]):
-                    self.put_in[name].append((None, value))
-                case ast.Call(ast.Attribute(ast.Name(name), method)) if method in _REORDERING:
-                    stores[name] += 1
-        self.assigned = {name: value for name, value in values.items() if stores[name] == 1}
-        self.changed = {label for node in nodes for label in _changes(node)}
-        tops = (top for top in module.body if isinstance(top, ast.Assign))
-        settings = {ast.unparse(top.targets[0]): top.value for top in tops}
-        known = {name: value for name, value in settings.items() if not stores[name]}
-        known |= self.assigned
-        self.constants = {
-            n: ast.unparse(v) for n, v in known.items() if isinstance(v, ast.Constant)
-        }
-
-    def under(self, name: str, label: str | int) -> list[ast.expr]:
-        named = [value for key, value in self.put_in[name] if key == str(label)]
-        return named or [value for key, value in self.put_in[name] if key is None]
-
-
-@lru_cache
-def _scopes(source: str) -> list[tuple[str, str, _Scope]]:
-    """Each function of a module, with its class if it has one, and its name."""
-    module = ast.parse(source)
-    return [
-        (
-            getattr(top, "name", "") if top is not function else "",
-            function.name,
-            _Scope(function, module),
-        )
-        for top in module.body
-        for function in (top.body if isinstance(top, ast.ClassDef) else [top])
-        if isinstance(function, ast.FunctionDef)
-    ]
-
-
-def _changes(node: ast.AST) -> Iterator[Any]:
-    """The fields to which this may give a second value."""
-    match node:
-        case ast.Attribute(_, label, ast.Store()):
-            yield label
-        case ast.AugAssign(ast.Subscript(_, ast.Constant(key))):
-            yield key
-        case ast.Subscript(holder, ast.Constant(key), ast.Store()):
-            yield None if isinstance(holder, ast.Name) else key
-        case ast.Call() if callee(node) in _REMAKING:
-            for part in ast.walk(node):
-                yield part.value if isinstance(part, ast.Constant) else getattr(part, "arg", None)
-
-
-def _own(node: ast.AST) -> Iterator[ast.AST]:
-    waiting = list(ast.iter_child_nodes(node))
-    while waiting:
-        if not isinstance(inner := waiting.pop(), ast.FunctionDef | ast.Lambda):
-            yield inner
-            waiting += ast.iter_child_nodes(inner)
 
 
 def _written_part(node: ast.expr, label: str | int, position: int) -> ast.expr | None:

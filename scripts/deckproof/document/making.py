@@ -15,6 +15,7 @@ from deckproof.course.paths import THEME
 from deckproof.document.decks import meeting_deck, topic_deck
 from deckproof.document.edition import Edition
 from deckproof.document.meetings import Planner
+from deckproof.document.order import check_meeting
 from deckproof.document.plans import Plan
 from deckproof.document.publication import Holding, Publication
 from deckproof.document.shelf import Shelf
@@ -85,7 +86,9 @@ class _Making:
         plans = []
         for index in (i for i, name in enumerate(self._course.meetings) if name in wanted):
             with noting(problems):
-                plans.append(self._planner.plan(index))
+                plan = self._planner.plan(index)
+                check_meeting(self._planner, index)
+                plans.append(plan)
         return plans
 
     def _checked(

@@ -3,7 +3,7 @@
 from deckproof.course.folder import Course
 from deckproof.course.paths import CLASSES, SETTINGS
 from deckproof.document.headings import RESERVED_IDS, Minutes
-from deckproof.document.outline import START, Outline, Point, likely_ids, several
+from deckproof.document.outline import START, Outline, Point, likely_ids
 from deckproof.document.plans import Plan
 from deckproof.document.shelf import Shelf
 from deckproof.document.slides import Slide
@@ -19,40 +19,38 @@ class Planner:
     """Meetings go by their index."""
 
     def __init__(self, course: Course, shelf: Shelf) -> None:
-        self._course, self._meetings, self._shelf = course, course.settings.meetings, shelf
+        self._course, self.meetings, self._shelf = course, course.settings.meetings, shelf
         self.outline = Outline(course, shelf)
         self._reached: dict[int, Point] = {-1: START}
 
     def plan(self, index: int) -> Plan:
         plan = self._cut(index)
-        self._check_order(index)
-        self._check_skips(index, plan)
         plan.covered = self._covered(index)
         return plan
 
     def reached(self, index: int) -> Point:
         """Where the class stopped, or else is planned to."""
         if index not in self._reached:
-            if self._meetings[index].stopped_at:
+            if self.meetings[index].stopped_at:
                 self._reached[index] = self._advised_stop(index)
             else:  # only a runway can have taken an earlier class past this one's stop
                 ahead = [
-                    i for i, m in enumerate(self._meetings[:index]) if m.stopped_at and m.runway
+                    i for i, m in enumerate(self.meetings[:index]) if m.stopped_at and m.runway
                 ]
                 earlier = self.reached(ahead[-1]) if ahead else START
-                self._reached[index] = max(earlier, self._point(index, "through"))
+                self._reached[index] = max(earlier, self.point(index, "through"))
         return self._reached[index]
 
-    def _place(self, index: int, *keys: str | int) -> Place:
+    def place(self, index: int, *keys: str | int) -> Place:
         return self._course.place_in_meeting(index, *keys)
 
-    def _point(self, index: int, key: str) -> Point:
+    def point(self, index: int, key: str) -> Point:
         """`through` stands in for a stop that is not given."""
-        key = key if getattr(self._meetings[index], key) else "through"
-        return self.outline.find(getattr(self._meetings[index], key), self._place(index, key))
+        key = key if getattr(self.meetings[index], key) else "through"
+        return self.outline.find(getattr(self.meetings[index], key), self.place(index, key))
 
     def _shown(self, index: int, slides: list[Slide]) -> list[Slide]:
-        skip = self._meetings[index].skip
+        skip = self.meetings[index].skip
         return [s for s in slides if not any(self.outline.is_named(s, name) for name in skip)]
 
     def _covered(self, index: int) -> list[Slide]:
@@ -63,17 +61,17 @@ class Planner:
         """The latest meeting before this one that covered anything."""
         return next((i for i in reversed(range(index)) if self._covered(i)), 0)
 
-    def _recalled(self, index: int) -> list[Slide]:
+    def recalled(self, index: int) -> list[Slide]:
         """The recap draws on these, and the last is shown again."""
         return self._covered(self._last_held(index)) if index else []
 
     def _cut(self, index: int) -> Plan:
-        meeting, outline, start = self._meetings[index], self.outline, self.reached(index - 1)
-        through = max(start, self._point(index, "through"))
-        end = max(through, self._point(index, "runway"))
+        meeting, outline, start = self.meetings[index], self.outline, self.reached(index - 1)
+        through = max(start, self.point(index, "through"))
+        end = max(through, self.point(index, "runway"))
         skipped = {outline.topic_called(name) for name in meeting.skip}
         spanned = outline.topics(self.reached(self._last_held(index) - 1), end)
-        before = self._recalled(index)
+        before = self.recalled(index)
         recap = [] if RECAP in meeting.skip else _recap(before)
         repeated = self._shown(index, before[-1:])
         planned = self._shown(index, outline.between(start, through))
@@ -81,7 +79,7 @@ class Planner:
         shown = {s.topic for s in [*(slide for slide, _ in recap), *repeated, *planned, *runway]}
         used = [t for t in spanned if t.name in shown or (t.is_unread and t.name not in skipped)]
         host, own = self._host(meeting.name, [*planned, *runway, *repeated], spanned)
-        early = outline.between(start, self._point(index, "fallback")) if meeting.fallback else []
+        early = outline.between(start, self.point(index, "fallback")) if meeting.fallback else []
         classes = self._course.classes
         usual = LATER_OPENING if index else FIRST_OPENING
         opening = usual if meeting.opening is None else meeting.opening
@@ -124,15 +122,15 @@ class Planner:
             raise Problem(f"{problem.message} {advice}", problem.place) from None
 
     def _stop(self, index: int) -> Point:
-        meeting, outline = self._meetings[index], self.outline
-        name, place = str(meeting.stopped_at), self._place(index, "stopped_at")
+        meeting, outline = self.meetings[index], self.outline
+        name, place = str(meeting.stopped_at), self.place(index, "stopped_at")
         if name.isdecimal():
             return self._numbered_stop(index, name, place)
         own = self._course.files.get(meeting.name)
         if name in RESERVED_IDS or (own and name in likely_ids(own) and not outline.may_have(name)):
             return self.reached(index - 1)
-        stop = self._point(index, "stopped_at")
-        is_beyond = outline.is_after(stop, self._point(index, "runway"))
+        stop = self.point(index, "stopped_at")
+        is_beyond = outline.is_after(stop, self.point(index, "runway"))
         if is_beyond and outline.is_after(stop, self.reached(index - 1)):
             raise Problem(
                 f"`stopped_at: {name}` is not in this meeting's deck, which ends at "
@@ -145,12 +143,7 @@ class Planner:
             message = f"this meeting skips `{name}`. Name the last slide that the class saw."
             raise Problem(message, place)
         # Skipped slides may lie between the one that is repeated and the meeting's start.
-        if (
-            slide
-            and index
-            and self._meetings[index - 1].skip
-            and slide == self._recalled(index)[-1:]
-        ):
+        if slide and index and self.meetings[index - 1].skip and slide == self.recalled(index)[-1:]:
             return self.reached(index - 1)
         return stop
 
@@ -168,63 +161,6 @@ class Planner:
         if number <= plan.numbers[0]:
             return self.reached(index - 1)
         return self.outline.point_of(plan.slides[plan.numbers.index(number) - 1])
-
-    def _check_order(self, index: int) -> None:
-        meeting, is_after = self._meetings[index], self.outline.is_after
-        is_unfinished = self.outline.is_unfinished
-        start, through = self.reached(index - 1), self._point(index, "through")
-        earlier = self._point(index - 1, "through") if index else START
-        fallback = self._point(index, "fallback")
-        before = self._meetings[index - 1].through
-        last_plan = f"after `{before}`, where the meeting before is planned to stop"
-        rules = [
-            (
-                "through",
-                through > earlier or (through.topic == earlier.topic and is_unfinished(through)),
-                last_plan,
-            ),
-            ("fallback", not is_after(fallback, through), f"before `through: {meeting.through}`"),
-            ("fallback", fallback > min(start, earlier) or is_unfinished(fallback), last_plan),
-            (
-                "runway",
-                not is_after(through, self._point(index, "runway")),
-                f"after `through: {meeting.through}`",
-            ),
-            (
-                "stopped_at",
-                not meeting.stopped_at or not is_after(start, self.reached(index)),
-                "that is not before the one where this meeting began",
-            ),
-        ]
-        for key, holds, where in rules:
-            if not holds:
-                raise Problem(
-                    f"`{key}: {getattr(meeting, key)}` is out of order. Name a slide {where}, or "
-                    "reorder `topics:`.",
-                    self._place(index, key),
-                )
-        if meeting.reserve >= meeting.minutes:
-            message = f"the reserve must be less than `minutes: {meeting.minutes:g}`."
-            raise Problem(message, self._place(index, "reserve"))
-
-    def _check_skips(self, index: int, plan: Plan) -> None:
-        """A slide that the class before has since reached may stay on the list."""
-        outline, meeting = self.outline, plan.meeting
-        earlier = self._point(index - 1, "through") if index else START
-        first = min(self.reached(index - 1), earlier)
-        end = max(self._point(index, "runway"), self.reached(index - 1))
-        repeated = self._recalled(index)[-1:]
-        in_reach = list(dict.fromkeys([*repeated, *outline.between(first, end)]))
-        for at, name in enumerate(meeting.skip):
-            place = self._place(index, "skip", at)
-            named = [slide for slide in in_reach if outline.is_named(slide, name)]
-            if named[1:] and not outline.topic_called(name):
-                raise Problem(several(name, [slide.topic for slide in named]), place)
-            if named or name == RECAP:
-                continue
-            point = outline.find(name, place)
-            if not outline.is_unfinished(point):
-                raise Problem(f"`{name}` is not in this meeting, so it cannot be skipped.", place)
 
 
 def _recap(covered: list[Slide]) -> list[tuple[Slide, Node]]:

@@ -18,12 +18,12 @@ from deckproof.course.folder import require_course
 from deckproof.course.paths import FRONT, NUMBERS, RECORD, REVIEW_FOLDER, STUDENT_INDEX, DeckFiles
 from deckproof.errors import Problem, Say
 from deckproof.preview.draft import Shown
+from deckproof.preview.news import ABSENT, news_since, state_of
 from deckproof.preview.views import View, Views
 from deckproof.writers.assets import asset, script
 from deckproof.writers.pages import as_data, render_page
 
 TYPES = {".html": "text/html", ".json": "application/json", ".qmd": "text/plain"}
-ABSENT = Shown("")
 KEEP_ALIVE_SECONDS, PATIENCE_SECONDS = 15, 3
 
 
@@ -133,46 +133,18 @@ class Handler(BaseHTTPRequestHandler):
         changed, had, state = self.views.changed, None, None
 
         def has_moved() -> bool:
-            return _state(view, page) != state
+            return state_of(view, page) != state
 
         while True:
             with changed:
                 changed.wait_for(has_moved, KEEP_ALIVE_SECONDS)
-                state = now, status = _state(view, page)
+                state = now, status = state_of(view, page)
                 settled = view.draft.settled.get(page) if view.draft else None
             if now and not had:  # the page was made from one of these, or is out of date
                 known = (
                     each for each in (now, settled, ABSENT) if each and each.version == version
                 )
                 had = next(known, Shown("older"))
-            news = _news(had, now) if had and now else {}
+            news = news_since(had, now) if had and now else {}
             self.wfile.write(f"data: {json.dumps(status | news)}\n\n".encode())
             had = now or had
-
-
-def _state(view: View, page: str) -> tuple[Shown | None, dict[str, Any]]:
-    """With nothing to show while the first draft is awaited."""
-    shown = view.draft.shown(page) or ABSENT if view.draft else None if view.work else ABSENT
-    return shown, {"work": view.work, "error": view.error, "warning": view.warning}
-
-
-def _news(had: Shown, now: Shown) -> dict[str, Any]:
-    if had.version == now.version:
-        return {}
-    old = had.sections
-    moved = {own: s for own, s in now.sections.items() if own not in old or old[own].key != s.key}
-    # Pacing moves many slides that nobody touched, and the way to a sketch has been gone already.
-    edited = [
-        own
-        for own, section in (moved.items() if old else ())
-        if own not in old
-        or old[own].content not in (None, section.content)
-        or section.content is None
-    ]
-    news = {"version": now.version, "edited": edited}
-    if had.frame != now.frame:
-        return news | {"ids": list(now.sections)}
-    slides = {own: section.media.embedded(section.html) for own, section in moved.items()}
-    return (
-        news | {"slides": slides} | ({"origins": now.origins} if now.origins != had.origins else {})
-    )

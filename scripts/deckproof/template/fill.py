@@ -2,24 +2,21 @@
 
 import re
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
 from typing import Any, NamedTuple
 
 import jinja2
-from jinja2 import nodes
-from jinja2.compiler import CodeGenerator, Frame
 from jinja2.debug import rewrite_traceback_stack
-from jinja2.ext import Extension
-from jinja2.lexer import Token, TokenStream
 
 from deckproof.compute.results.stored import Stored
 from deckproof.errors import Place, Problem, nearest
 from deckproof.template import tags
+from deckproof.template.dialect import Compiler, Tracing
 from deckproof.template.filters import FILTERS, TEXT_FILTERS, on_text, series
 from deckproof.template.helpers import Helpers
-from deckproof.template.placeholders import PLACE, RESERVED, Placeholders
+from deckproof.template.placeholders import PLACE, RESERVED
 from deckproof.template.table import table
 from deckproof.template.values import Value, both, raw
 
@@ -47,59 +44,6 @@ def _refuse_reserved(text: str, file: str) -> None:
         raise Problem("this line holds a character that is not text.", Place(file, line))
 
 
-class _Tracing(Extension):
-    """Starts each line, and each tag that prints, with a placeholder for where it was typed."""
-
-    held: Placeholders
-
-    def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
-        def mark(line: int) -> str:
-            return self.held.hold_place(Place(str(stream.name), line))
-
-        for token in stream:
-            if token.type == "data":
-                lines = enumerate(token.value.split("\n"), token.lineno)
-                marked = (re.sub(r"(?=\S)", mark(n), text, count=1) for n, text in lines)
-                yield token._replace(value="\n".join(marked))
-            elif token.type == "string" and "<<" in token.value:
-                yield from self._interpolated(token)
-            else:
-                is_call = token.type == "block_begin" and stream.current.test("name:call")
-                if token.type == "variable_begin" or is_call:
-                    yield Token(token.lineno, "data", mark(token.lineno))
-                yield token
-
-    def _interpolated(self, string: Token) -> Iterable[Token]:
-        """Read "a << b >> c" as ("a " ~ (b) ~ " c"), so that a reference works in alt text."""
-        line = string.lineno
-        kinds = {"data": "string", "variable_begin": "lparen", "variable_end": "rparen"}
-        tokens = [Token(line, "lparen", "("), Token(line, "string", "")]
-        for part in self.environment.lexer.tokenize(tags.with_tex_kept(string.value)):
-            if part.type in ("data", "variable_begin"):
-                tokens.append(Token(line, "tilde", "~"))
-            tokens.append(Token(line, kinds.get(part.type, part.type), part.value))
-        return [*tokens, Token(line, "rparen", ")")]
-
-
-class _Compiler(CodeGenerator):
-    """Python's `and` keeps only its last part, and a claim must show every part of its test."""
-
-    def visit_And(self, node: nodes.BinExpr, frame: Frame) -> None:
-        self.write("environment.both(")
-        self.visit(node.left, frame)
-        self.write(", lambda: ")
-        self.visit(node.right, frame)
-        self.write(")")
-
-    def visit_Compare(self, node: nodes.Compare, frame: Frame) -> None:
-        first, *rest = node.ops
-        if rest:
-            sides = nodes.Compare(node.expr, [first]), nodes.Compare(first.expr, rest)
-            self.visit(nodes.And(*sides).set_environment(self.environment), frame)
-        else:
-            super().visit_Compare(node, frame)
-
-
 class Filler:
     """`templates` holds a topic and whatever it may include, by their paths in the course."""
 
@@ -115,14 +59,14 @@ class Filler:
         self._jinja = jinja2.Environment(
             *("<%", "%>", "<<", ">>", "<#", "#>"),
             keep_trailing_newline=True,
-            extensions=[type("Tracing", (_Tracing,), {"held": self._held})],
+            extensions=[type("Tracing", (Tracing,), {"held": self._held})],
             undefined=jinja2.StrictUndefined,
             # With a context argument, Jinja never runs this at compile time or on plain text.
             finalize=jinja2.pass_context(lambda _, value: _printed(value)),
             loader=jinja2.FunctionLoader(self._load),
             cache_size=0,
         )
-        self._jinja.code_generator_class = _Compiler
+        self._jinja.code_generator_class = Compiler
         self._jinja.extend(both=both)
         filters = self._jinja.filters
         filters |= FILTERS | {name: on_text(filters[name]) for name in TEXT_FILTERS}

@@ -10,7 +10,7 @@ from typing import Any
 from deckproof.compute.catalog import PACKAGE
 from deckproof.compute.inputs import Input, code_digest
 from deckproof.compute.worker.asker import KNOWN, KNOWN_BEHIND_PANDAS, callers, is_installed
-from deckproof.compute.worker.probes import Rewrite
+from deckproof.compute.worker.rewriting import Rewrite
 from deckproof.compute.worker.watching import Watcher
 
 _DIRECT_USE = re.compile(rf"""(?:import |from |\(["'])({"|".join(KNOWN_BEHIND_PANDAS)})[\s.,]""")

@@ -14,7 +14,7 @@ from matplotlib.text import Text
 
 from deckproof import formats
 from deckproof.compute.catalog import Task
-from deckproof.compute.worker import probes
+from deckproof.compute.worker import probes, rewriting
 from deckproof.compute.worker.asker import is_installed
 from deckproof.compute.worker.probes import Written
 from deckproof.course.language import NumberStyle
@@ -118,7 +118,7 @@ def numerals_in(label: Label) -> Iterator[Numeral]:
             *found.span(),
             label.place if any(p.file == label.place.file for p in places) else places[0],
         )
-        for string, places in probes.strings.items()
+        for string, places in rewriting.strings.items()
         if string in label.text and not (string in label.written or _is_bare(string, label))
         for found in re.finditer(_alone(string), label.text)
     ]

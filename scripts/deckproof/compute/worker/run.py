@@ -18,12 +18,12 @@ from deckproof.compute.job import Drawing, Job, Outcome, generator_seed
 from deckproof.compute.results.decode import decode
 from deckproof.compute.results.encode import encode
 from deckproof.compute.results.migration import from_format_1
-from deckproof.compute.worker import probes
+from deckproof.compute.worker import probes, rewriting
 from deckproof.compute.worker.asker import is_installed
 from deckproof.compute.worker.parallel import Setting, carry_over
 from deckproof.errors import Place, Problem
 
-_REWRITES = {"experiment": probes.for_tests, "plot": probes.for_labels}
+_REWRITES = {"experiment": rewriting.for_tests, "plot": rewriting.for_labels}
 
 
 def run(job: Job, environment: dict[str, str], log: Path) -> Outcome | Problem:
