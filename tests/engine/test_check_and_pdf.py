@@ -5,6 +5,9 @@ import re
 import pytest
 from pypdf import PdfReader
 
+from deckproof.commands.check import check
+from deckproof.errors import Problem
+from deckproof.tools import browser as browsers
 from support import SCRATCH, SETTINGS, TOPIC, Course
 
 BULLETS = "- A point\n" * 14 + "\n::: fragment\n- The last\n:::"
@@ -84,6 +87,20 @@ def test_a_clean_course_gets_contact_sheets_on_its_front_page(has_browser, cours
     assert done.returncode == 0, done.stderr
     assert course.read("build/check/monday.html").count("data:image/jpeg") == 5
     assert 'href="check/monday.html"' in course.read("build/index.html")
+
+
+def test_a_second_check_opens_only_what_changed_and_misses_nothing(
+    has_browser, course, monkeypatch
+):
+    file, opened, usual = "deck/topics/plain.qmd", [], browsers._open
+    course.write(file, "<style>#tiny p { font-size: 8px }</style>\n\n## A\n\nOne\n\n## B\n\nTwo\n")
+    check(course.root, print)
+    course.edit(file, "## A", '## A {style="font-size: 8px"}')
+    course.edit(file, "## B", "## B {#tiny}")
+    monkeypatch.setattr(browsers, "_open", lambda own, at: opened.append(at.stem) or usual(own, at))
+    with pytest.raises(Problem, match=r"(?s)slide a: text too small.*slide tiny: text too small"):
+        check(course.root, print)
+    assert set(opened) == {"plain", "index"}
 
 
 def test_handouts_and_booklets(has_browser, course):

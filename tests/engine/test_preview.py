@@ -13,7 +13,7 @@ from deckproof.cache import FOLDER, Cache
 from deckproof.document.making import Order, make_edition
 from deckproof.preview.draft import Draft
 from deckproof.preview.merge import merged
-from support import SETTINGS, TOPIC
+from support import SCRATCH, SETTINGS, TOPIC
 
 expect.set_options(timeout=60_000)
 SECOND = "deck/topics/second.qmd.j2"
@@ -166,6 +166,33 @@ def test_a_slide_that_is_renamed_or_deleted_gives_way_to_the_nearest(page, cours
         expect(preview.slide).to_have_id("steps")
 
 
+def test_a_slide_that_needs_a_reload_gets_one_when_it_has_settled(page, course):
+    file, loads = "deck/topics/plain.qmd", []
+    tabs = "## Tabs\n\n::: panel-tabset\n### A\nIn the tab\n:::\n"
+    course.write(file, f'## Red {{style="color: red"}}\n\nText\n\n{tabs}')
+    with served(course, page, "plain", "--no-open") as preview:
+        preview.open("#/red")
+        page.on("load", loads.append)
+        course.edit(file, ' {style="color: red"}', "")
+        expect(preview.slide).not_to_have_css("color", "rgb(255, 0, 0)")
+        course.edit(file, "In the tab", "On the tab")
+        expect(preview.slide).to_contain_text("On the tab")
+        expect(preview.work).to_be_hidden()
+        assert len(loads) == 1
+
+
+def test_mending_the_data_cancels_a_run_too(page, course):
+    wait = "print('Looping', flush=True); __import__('time').sleep(1)"
+    loop = f"    while pets['weight'].min() < 0: {wait}"
+    course.edit("figures/weights.py", "    share =", f"{loop}\n    share =")
+    with served(course, page, "first", "--no-open") as preview:
+        preview.open("#/intro")
+        course.edit("data/pets.csv", "dog,20", "dog,-20")
+        preview.wait_until_said("Looping")
+        course.edit("data/pets.csv", "dog,-20", "dog,30")
+        expect(preview.slide).to_contain_text("50,000")
+
+
 def test_it_opens_the_browser(page, course, monkeypatch):
     course.write("browser.py", "import sys; print('Opened', sys.argv[1], flush=True)")
     monkeypatch.setenv("BROWSER", f"{sys.executable} {course.root / 'browser.py'} %s")
@@ -255,6 +282,20 @@ def test_a_cells_new_output_is_sketched_and_a_slip_is_not(course, drafted):
         != words_of(draft, "plain")["dot"]
         == words_of(drafted("plain")[0], "plain")["dot"]
     )
+
+
+def test_no_sketch_outlasts_its_edit_or_guesses_at_a_name(course, drafted):
+    draft, _ = drafted("scratch")
+    before = words_of(draft, "scratch")
+    for old, new, is_sketched in [("It is so.", "It is not.", True), ("not", "so", False)]:
+        course.edit(SCRATCH, old, new)
+        draft.sketch_files({SCRATCH})
+        assert (words_of(draft, "scratch") != before) == is_sketched
+    course.edit(SCRATCH, "%>", "%>\n<% if true %><% set mean = stats.happy_share %><% endif %>")
+    draft = drafted("scratch")[0]
+    course.edit(SCRATCH, "It is so.", "It is << mean | fixed(2) >>.")
+    draft.sketch_files({SCRATCH})
+    assert "10.00" not in words_of(draft, "scratch")["later"]
 
 
 def test_an_edit_to_what_quarto_made_otherwise_is_not_guessed_at():

@@ -1,6 +1,6 @@
 """A draft of one deck, or of the pages about the course, and what a browser is shown of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -26,7 +26,9 @@ class Section(NamedTuple):
     @classmethod
     def of(cls, html: str, written: str | None, media: Media) -> "Section":
         files = [media.token_digest(token) for token in TOKEN.findall(html)]
-        return cls(html, digest(html, files), written and digest(written, files), media)
+        return cls(
+            html, digest(html, files, written is None), written and digest(written, files), media
+        )
 
 
 class Shown(NamedTuple):
@@ -70,12 +72,21 @@ class Draft:
     def covers(self, topic: str) -> bool:
         return any(each.name == topic for each in self._edition.topics)
 
+    @property
+    def inputs(self) -> set[str]:
+        """The files of the course that its tasks read."""
+        used = (each for own in self._edition.provenance.used.values() for each in own.states)
+        data = (source.shown for source in self._edition.sources.values())
+        return {*data, *(each.name for each in used if each.kind == "file")}
+
     def sketch_files(self, files: set[str]) -> None:
         """From the text alone, as soon as it is saved."""
-        saved = (topic for topic in self._edition.topics if topic.look.place.file in files)
-        for topic in saved if self._deck else ():
-            with suppress(Problem):
-                self._sketch(edits_in(topic, self._edition), self._edition)
+        saved = (t for t in self._edition.topics if self._deck and t.look.place.file in files)
+        sketches: dict[str, Section] = {}
+        with suppress(Problem):
+            for topic in saved:
+                sketches |= self._sketched(edits_in(topic, self._edition), self._edition)
+        self._sketches = sketches
 
     def sketch_edition(self, newer: Edition) -> None:
         """Once the cells have run and the plots are drawn."""
@@ -87,13 +98,13 @@ class Draft:
         ]
         with suppress(Problem):
             if 0 < len(edits) <= MOST_SLIDES:
-                self._sketch(edits, newer)
+                self._sketches = self._sketches | dict(self._sketched(edits, newer))
 
-    def _sketch(self, edits: Iterable[Edit], edition: Edition) -> None:
+    def _sketched(self, edits: Iterable[Edit], edition: Edition) -> Iterator[tuple[str, Section]]:
         ids, settled = self._deck.ids if self._deck else {}, self.settled[self._live].sections
         for edit in (edit for edit in edits if edit[0] in ids):
             own = ids[edit[0]]
             edition.media.add(edit[2].files)
             if html := sketched(settled[own].html, edit, edition.tools):
                 with suppress(KeyError):  # it holds a file that the newer edition has dropped
-                    self._sketches = self._sketches | {own: Section.of(html, None, edition.media)}
+                    yield own, Section.of(html, None, edition.media)

@@ -32,9 +32,10 @@ def news_since(had: Shown, now: Shown) -> dict[str, Any]:
         or old[own].content not in (None, section.content)
         or section.content is None
     ]
-    news = {"version": now.version, "edited": edited}
+    news: dict[str, Any] = {"version": now.version, "edited": edited}
     if had.frame != now.frame:
         return news | {"ids": list(now.sections)}
+    news["isSketch"] = bool(moved) and all(section.content is None for section in moved.values())
     slides = {own: section.media.embedded(section.html) for own, section in moved.items()}
     return (
         news | {"slides": slides} | ({"origins": now.origins} if now.origins != had.origins else {})

@@ -54,6 +54,8 @@ def edits_in(topic: Topic, edition: Edition) -> Iterator[Edit]:
     file = topic.look.place.file
     text = split_yaml(read_source(edition.course.root, file), not topic.look.is_checked)[1]
     old, new = (re.split(r"(?m)^(?=## )", each) for each in (topic.texts[file], text))
+    if topic.look.is_checked and not _sets_plainly(text):
+        return
     slides = [slide for slide in topic.slides if slide.place.file == file]
     lines = list(accumulate((part.count("\n") for part in old), initial=1))
     starts = {slide.place.line for slide in slides}  # such a line may also be a callout's title
@@ -67,6 +69,13 @@ def edits_in(topic: Topic, edition: Edition) -> Iterator[Edit]:
             before, after = pool.map(lambda text: _read(text, topic, edition), texts)
         if before and after and len(before[0]) == len(after[0]) and before[1] == after[1]:
             yield from zip(own[::-1], before[0][::-1], after[0][::-1], strict=False)
+
+
+def _sets_plainly(template: str) -> bool:
+    """Or else a slide that is read alone might give a name another value."""
+    targets = re.findall(r"<%[-+]?\s*set\s([^=%]*)", template)
+    names = [name for name in re.findall(r"\w+", " ".join(targets)) if name != "_"]
+    return len(targets) == len(_SET.findall(template)) and len(names) == len(set(names))
 
 
 def _opening(above: list[str]) -> str:

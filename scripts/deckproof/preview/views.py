@@ -5,29 +5,20 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from hashlib import sha256
 from pathlib import Path
 from time import monotonic, sleep
 
 from deckproof.cache import FOLDER, Cache
 from deckproof.commands.remarks import remarks
+from deckproof.course.paths import CHECKED, PLAIN
 from deckproof.document.making import Order, make_edition
 from deckproof.errors import Cancelled, NoSuchDeck, Problem, Say
 from deckproof.files import file_digest
 from deckproof.preview.draft import Draft
 
-SOURCES = (
-    ".py",
-    ".qmd",
-    ".j2",
-    ".md",
-    ".yml",
-    ".yaml",
-    ".tex",
-    ".bib",
-    ".css",
-    ".scss",
-    ".mplstyle",
-)
+SOURCES = (".py", ".yml", ".yaml", ".tex", ".bib", ".css", ".scss", ".mplstyle")
+EMPTY = sha256().hexdigest()
 HEAD_START = 0.1  # seconds that the browser has the cores to itself, to show a sketch
 
 
@@ -52,7 +43,7 @@ class Views:
         self._newest = View(home)
         self._views = {home: self._newest}
         self._cancel: Future[None] = Future()
-        self._digests: dict[Path, str | None] = {}
+        self._digests: dict[str, str | None] = {}
         self._topics: dict[str, str] = {}  # their names, by file
         self._unfetched: set[str] = set()  # not asked for again at every save
 
@@ -96,13 +87,10 @@ class Views:
             self._say(f"error: {view.error}")
 
     def saved(self, paths: set[Path]) -> None:
-        """A task may write files as it runs, so only a source that has changed cancels it."""
-        now = {path: file_digest(path) for path in paths if path.suffix in SOURCES}
         files = {path.relative_to(self._root).as_posix() for path in paths}
         with self.changed:
-            if not now.items() <= self._digests.items():
+            if self._outdates_the_work(files):
                 self.cancel()
-            self._digests |= now
             kept = [v for v in self._views.values() if v.watchers or v is self._newest]
             self._views = {view.name: view for view in kept}
             for view in kept:
@@ -120,6 +108,16 @@ class Views:
                     self._views.setdefault(name, View(name))
             for view in self._views.values():
                 view.is_due, view.work = True, "Drafting"
+
+    def _outdates_the_work(self, files: set[str]) -> bool:
+        """A task may write files as it runs, and must not cancel itself by that."""
+        read = {file for view in self._views.values() if view.draft for file in view.draft.inputs}
+        given = (file for file in files if file in read or file.endswith(SOURCES))
+        now = {file: file_digest(self._root / file) for file in given}
+        now = {file: was for file, was in now.items() if was != EMPTY}  # as in mid-write
+        has_changed = not now.items() <= self._digests.items()
+        self._digests |= now
+        return has_changed or any(file.endswith((CHECKED, PLAIN)) for file in files)
 
     def cancel(self) -> None:
         with self.changed:
@@ -142,7 +140,7 @@ class Views:
         def say(text: str) -> None:
             self._say(text)
             with self.changing():
-                view.work = text
+                view.work = view.work and text  # a page that is made later may speak too
 
         began, only, failed = monotonic(), [view.name] if view.name else None, self._unfetched
         order = Order(only, True, may_fetch=lambda url: url not in failed, cancel=cancel)

@@ -3,7 +3,7 @@ window.inspect = (() => {
   const SMALLEST_TEXT = 18;
   const SMALLEST_ON_PHONE = 14;
   const SMALLEST_FIGURE = 160;
-  const OF_ITS_PLACE = /^(id|hidden|aria-hidden|style|data-(timing|slide|print|fragment|index-.))$/;
+  const OF_ITS_PLACE = /^(hidden|aria-hidden|data-(timing|slide|print|fragment|index-.))$/;
   const WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
 
   function smallText(words) {
@@ -115,6 +115,8 @@ window.inspect = (() => {
         const copy = slide.cloneNode(true);
         copy.querySelectorAll("aside.notes, .alt-text, .page-foot, .ink").forEach((part) => part.remove());
         copy.classList.remove("past", "present", "future");
+        Object.assign(copy.style, { display: "", top: "" });
+        copy.setAttribute("style", copy.style.cssText);
         copy.getAttributeNames().filter((name) => OF_ITS_PLACE.test(name)).forEach((name) => copy.removeAttribute(name));
         const foot = slide.querySelector(".page-foot")?.textContent ?? (Reveal.getConfig().slideNumber && [Reveal.getSlidePastCount(slide), Reveal.getTotalSlides()]);
         return [slide.id, styles + (await hash(copy.outerHTML.replace(/>\s+</g, "><"))), foot];

@@ -20,10 +20,11 @@ function markOverflow() {
 }
 const markSoon = () => setTimeout(markOverflow, 150);
 
-function follow({ edited, slides, ids, origins }) {
+function follow({ edited, slides, ids, origins, isSketch }) {
   const wanted = isDeck && !isSpeakers ? destination(edited, ids ?? slideIds()) : null;
   const isMove = wanted && wanted !== Reveal.getCurrentSlide().id;
-  if (!slides || isSpeakers || !replaceSlides(slides)) {
+  // A page that is loaded has no sketches, so one that cannot go in place is passed over.
+  if ((!slides || isSpeakers || !replaceSlides(slides)) && !isSketch) {
     if (isMove) history.replaceState(null, "", `#/${encodeURIComponent(wanted)}`);
     stream.close();
     return location.reload();

@@ -1,16 +1,18 @@
 // Changes slides in place, and says which one to be on.
 // Quarto's scripts prepare these as the page loads, so a slide that holds one needs a reload.
-const PREPARED = "script, .panel-tabset, [data-code-line-numbers], .code-annotation-code, .mermaid-js, .footer, [data-later-src], [data-later-background-video], [data-later-background-iframe]";
-const OF_REVEAL = /^(id|hidden|aria-hidden|style|tabindex|data-(index-.|fragment|previous-indexv))$/;
+const PREPARED = "script, .panel-tabset, [data-code-line-numbers], .code-annotation-code, .mermaid-js, .r-fit-text, .footer, [data-later-src], [data-later-background-video], [data-later-background-iframe]";
+const OF_REVEAL = /^(id|hidden|aria-hidden|tabindex|data-(index-.|fragment|previous-indexv))$/;
 const slideIds = () => [...document.querySelectorAll(".slides section[id]:not(.stack)")].map(({ id }) => id);
 const sectionOf = (id) => document.querySelector(`.slides section[id="${CSS.escape(id)}"]`);
 
 function replaceSlide(slide, fresh) {
   const frames = [...slide.querySelectorAll(".slider input")].map(({ value }) => value);
   const standing = ["past", "present", "future"].filter((name) => slide.classList.contains(name));
+  const { display, top } = slide.style;
   slide.getAttributeNames().filter((name) => !OF_REVEAL.test(name)).forEach((name) => slide.removeAttribute(name));
   for (const { name, value } of fresh.attributes) slide.setAttribute(name, value);
   slide.classList.add(...standing);
+  Object.assign(slide.style, { display, top });
   slide.replaceChildren(...fresh.childNodes);
   return () => slide.querySelectorAll(".slider input").forEach((control, at) => {
     control.value = frames[at] ?? control.value;
@@ -26,6 +28,8 @@ function replaceSlides(slides) {
   });
   const needsLoading = (slide) => !slide || slide.matches(PREPARED) || slide.querySelector(PREPARED);
   if (Reveal.isScrollView() || pairs.flat().some(needsLoading)) return false;
+  const title = (slide) => slide.querySelector("h1, h2")?.textContent;
+  if (Reveal.hasPlugin("menu") && pairs.some(([slide, fresh]) => title(slide) !== title(fresh))) return false;
   const [open, { f: step = -1 }] = [Reveal.getCurrentSlide(), Reveal.getIndices()];
   for (const [slide, fresh] of pairs) {
     const restoreSliders = replaceSlide(slide, fresh);
