@@ -1,7 +1,7 @@
 """What every plot shares. Sizes are in the slide's pixels; type and lines are in style.mplstyle."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, SupportsFloat
 
 import numpy as np
 from matplotlib import rcParams
@@ -80,8 +80,8 @@ def chart(width: int, height: int, right: int = 20, **settings: Any) -> tuple[Fi
 
 def label(
     axes: Axes,
-    x: float,
-    y: float,
+    x: SupportsFloat,
+    y: SupportsFloat,
     text: str,
     colour: str = INK,
     dx: float = 0,
@@ -100,7 +100,7 @@ def label(
         up = dy * POINTS_PER_PIXEL + first[int(np.sign(dy))] - index * pitch
         axes.annotate(
             line,
-            (x, y),
+            (float(x), float(y)),
             (dx * POINTS_PER_PIXEL, up),
             textcoords="offset points",
             color=colour,

@@ -42,9 +42,9 @@ def age_rates(ages: AgeTable) -> AgeRates:
         dots=round(ages.clients.sum() / CLIENTS_PER_DOT),
         yes_dots=round(ages.yeses.sum() / CLIENTS_PER_DOT),
         busiest_age=ages.age[ages.clients.argmax()],
-        busiest_clients=ages.clients.max(),
+        busiest_clients=int(ages.clients.max()),
         few_clients=FEW_CLIENTS,
-        ends_say_yes_more=min(rates[0], rates[2]) > 2 * rates[1],
+        ends_say_yes_more=bool(min(rates[0], rates[2]) > 2 * rates[1]),
         extremes_are_thin=bool(thin[(ages.rate == 0) | (ages.rate == 1)].all()),
     )
 
@@ -74,7 +74,7 @@ def neighbourhood(ages: AgeTable, rng: Generator) -> Neighbourhood:
         age=age,
         outcome=outcome,
         is_neighbour=np.isin(np.arange(SAMPLE), nearest).astype(int),
-        yeses=outcome[nearest].sum(),
+        yeses=int(outcome[nearest].sum()),
         estimate=knn.estimates(age, outcome, [NEIGHBOURHOOD_AGE], [NEIGHBOURS])[0, 0],
     )
 

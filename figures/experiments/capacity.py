@@ -149,7 +149,8 @@ def boundaries(rng: Generator) -> Boundaries:
         theta = logistic(features, outcome, LIGHT_PENALTY)
         says_yes = log_odds(theta, surface_features(everywhere, degree)) > 0
         training = np.mean((log_odds(theta, features) > 0) != outcome)
-        fits.append(Boundary(degree, theta, training, abs(says_yes - chance(everywhere)).mean()))
+        new = float(abs(says_yes - chance(everywhere)).mean())
+        fits.append(Boundary(degree, theta, training, new))
     low, middle, high = fits
     return Boundaries(
         size=len(points),

@@ -115,13 +115,14 @@ def decomposition(ages: AgeTable, rng: Generator) -> Decomposition:
         middle=middle,
         large=large,
         old_age=OLD,
-        old_share=ages.share[old].sum(),
+        old_share=float(ages.share[old].sum()),
         terms_add_up=bool(np.all(abs(total - measured) < 4 * se)),
         noise_is_largest=noise > 0.9 * total.min(),
         best_is_inside=min(total[0], total[-1]) > total.min() + 0.001,
         terms_trade=monotone
         and small.variance > 5 * large.variance
         and large.squared_bias > 5 * small.squared_bias,
-        rare_ages_are_biased=bias_when_old > 20 * middle.squared_bias
-        and ages.share[old].sum() < 0.05,
+        rare_ages_are_biased=bool(
+            bias_when_old > 20 * middle.squared_bias and ages.share[old].sum() < 0.05
+        ),
     )

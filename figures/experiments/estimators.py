@@ -102,7 +102,7 @@ def efficiency(rng: Generator) -> Efficiency:
         first=first,
         median_ratio=median[-1] / mean[-1],
         mean_is_most_efficient=bool(np.all(1.15 * mean < median) and np.all(1.5 * median < first)),
-        only_the_first_stays_level=np.ptp(first) < 0.2 and np.diff([mean, median]).max() < 0,
+        only_the_first_stays_level=bool(np.ptp(first) < 0.2 and np.diff([mean, median]).max() < 0),
     )
 
 

@@ -122,7 +122,7 @@ def imagined_refits(rng: Generator) -> ImaginedRefits:
         fits=fits,
         at=at,
         true_value=true_value,
-        mean=mean,
+        mean=float(mean),
         bias=mean - true_value,
         mean_is_too_low=mean < true_value - 0.1 and fits[:, at].max() < true_value,
     )

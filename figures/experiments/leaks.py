@@ -56,7 +56,7 @@ def noise_selection(rng: Generator) -> NoiseSelection:
         after_split=after,
         before_mean=before.mean(),
         after_mean=after.mean(),
-        only_the_leak_predicts=before.mean() < 0.3 and abs(after.mean() - 0.5) < 0.06,
+        only_the_leak_predicts=bool(before.mean() < 0.3 and abs(after.mean() - 0.5) < 0.06),
     )
 
 

@@ -63,5 +63,5 @@ def optimism(validation_curve: ValidationCurve, rng: Generator) -> Optimism:
         winner_flatters=many[0] > 0.01,
         grows_with_candidates=many[0] > few[0] + 0.003 and few[0] > lone[0] + 0.003,
         shrinks_with_rows=many[-1] < many[0] / 5,
-        lone_candidate_is_fair=abs(lone).max() < 0.003,
+        lone_candidate_is_fair=bool(abs(lone).max() < 0.003),
     )

@@ -151,7 +151,8 @@ def both_at_once(rng: Generator) -> BothAtOnce:
     fits, mean = refit(x, truth(x), MIXED_DEGREE, inputs, REFITS, rng)
     bias, variance = pointwise_terms(fits, mean, truth(inputs))
     calm, busy = (
-        Region(bias[part].mean(), variance[part].mean()) for part in (inputs < 0, inputs >= 0)
+        Region(float(bias[part].mean()), float(variance[part].mean()))
+        for part in (inputs < 0, inputs >= 0)
     )
     return BothAtOnce(
         degree=MIXED_DEGREE,

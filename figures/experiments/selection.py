@@ -89,10 +89,10 @@ def validation_curve(bank: pd.DataFrame, split: Split) -> ValidationCurve:
         smallest_k_misses_repeats=first.training > 0.0003,
         ranking_flips=first.training < last.training - 0.02
         and first.validation > last.validation + 0.02,
-        smallest_k_loses_to_no=first.validation > always_no + 0.01,
-        floor_is_flat=is_flat and best.validation + floor_range < always_no,
+        smallest_k_loses_to_no=bool(first.validation > always_no + 0.01),
+        floor_is_flat=bool(is_flat and best.validation + floor_range < always_no),
         largest_k_always_says_no=abs(validation[-1] - always_no) < 0.0005,
-        is_u_shaped=is_flat and validation[-1] > best.validation + floor_range + 0.002,
+        is_u_shaped=bool(is_flat and validation[-1] > best.validation + floor_range + 0.002),
     )
 
 
@@ -173,5 +173,5 @@ def final_test(bank: pd.DataFrame, split: Split, cross_validation: CrossValidati
         gain=gain,
         recall=found,
         beats_baseline_narrowly=gain.low > 0.001 and gain.high < 0.03,
-        misses_most_yeses=found < 0.4,
+        misses_most_yeses=bool(found < 0.4),
     )

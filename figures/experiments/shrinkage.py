@@ -36,7 +36,7 @@ class Coefficients:
 def coefficients(poly_fits: PolyFits) -> Coefficients:
     def monomials(series: Floats) -> Monomials:
         converted = np.asarray(legendre.leg2poly(series))
-        return Monomials(len(series) - 1, converted, abs(converted).max())
+        return Monomials(len(series) - 1, converted, float(abs(converted).max()))
 
     middle, high = monomials(poly_fits.middle.coefficients), monomials(poly_fits.high.coefficients)
     return Coefficients(middle, high, high_is_huge=high.largest > 1000 * middle.largest)
@@ -78,7 +78,7 @@ def ridge_path(poly_fits: PolyFits, coefficients: Coefficients) -> RidgePath:
     def frame(power: int, theta: Floats, mean: poly.Expected) -> RidgeFit:
         is_zero = power not in POWERS
         key = is_zero or power in KEY_POWERS
-        return RidgeFit(power, is_zero, key, theta, abs(theta[1:]).max(), mean)
+        return RidgeFit(power, is_zero, key, theta, float(abs(theta[1:]).max()), mean)
 
     unpenalized = poly.expected(partial(poly.least_squares, degree))
     frames = [frame(POWERS[0] - 2, coefficients.high.coefficients, unpenalized)]

@@ -106,7 +106,7 @@ def one_neighbourhood(neighbourhood: Neighbourhood) -> Figure:
     axes = panel(
         figure,
         (8, 64, WIDE - 16, 246),
-        xlim=(17, max(age.max(), 60) + 2),
+        xlim=(17, max(int(age.max()), 60) + 2),
         ylim=(0, height),
         xlabel="Age of the client",
     )

@@ -39,7 +39,9 @@ def dartboards(dartboard: Dartboard) -> Iterator[Figure]:
     for centre in centres:
         for ring, strength in [(1, 0.08), (2 / 3, 0.16), (1 / 3, 0.26)]:
             axes.add_patch(
-                Circle(tuple(centre), RADIUS * ring, color=tint(TARGET, strength), linewidth=0)
+                Circle(
+                    (centre[0], centre[1]), RADIUS * ring, color=tint(TARGET, strength), linewidth=0
+                )
             )
         darts = axes.plot([], [], "o", color=FIT, markersize=6.5, alpha=0.8, markeredgewidth=0)[0]
         zero = centre - dartboard.target * [PIXELS_PER_UNIT, -PIXELS_PER_UNIT]

@@ -81,7 +81,7 @@ def refit_frames(refits: Refits) -> Iterator[Figure]:
         if frame.several:
             axes.plot(ends, lines[:count].mean(axis=0), color=MEAN, linewidth=4)
             cut.plot([0.7, 2.45], [values.mean()] * 2, color=MEAN, linewidth=3)
-            arrow(cut, (1, truth), (1, values.mean()), MEAN)
+            arrow(cut, (1, truth), (1, float(values.mean())), MEAN)
             label(cut, 1, values.mean(), "mean", MEAN, dy=6)
         yield figure
 

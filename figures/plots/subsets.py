@@ -27,7 +27,7 @@ HEIGHT, MARKER_LANE, DOT = 440, 46, 10.5
 
 
 def _rows(result: AtOneAge, sets: int) -> Figure:
-    highest = max(result.rate, *(row.estimates.max() for row in result.rows))
+    highest = max(result.rate, *(float(row.estimates.max()) for row in result.rows))
     right = np.ceil(highest * 10 - 1e-9) / 10
     figure = canvas(BESIDE, HEIGHT + 110)
     axes = panel(
