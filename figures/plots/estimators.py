@@ -37,12 +37,9 @@ def dartboards(dartboard: Dartboard) -> Iterator[Figure]:
     centres = np.array([[340, 148], [630, 148], [340, 378], [630, 378]])
     marks = []
     for centre in centres:
+        middle = float(centre[0]), float(centre[1])
         for ring, strength in [(1, 0.08), (2 / 3, 0.16), (1 / 3, 0.26)]:
-            axes.add_patch(
-                Circle(
-                    (centre[0], centre[1]), RADIUS * ring, color=tint(TARGET, strength), linewidth=0
-                )
-            )
+            axes.add_patch(Circle(middle, RADIUS * ring, color=tint(TARGET, strength), linewidth=0))
         darts = axes.plot([], [], "o", color=FIT, markersize=6.5, alpha=0.8, markeredgewidth=0)[0]
         zero = centre - dartboard.target * [PIXELS_PER_UNIT, -PIXELS_PER_UNIT]
         axes.plot(*zero, "+", color=INK, markersize=12, markeredgewidth=2)

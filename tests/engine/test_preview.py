@@ -231,7 +231,9 @@ Under the cell.
 @pytest.fixture
 def drafted(course):
     course.write("deck/topics/plain.qmd", PLAIN)
-    course.scratch("<% set mean = stats.mean %>\n\n## Later {#later}\n\nIt is so.")
+    course.scratch(
+        "<% set mean = stats.count %><% set mean = stats.mean %>\n\n## Later {#later}\n\nIt is so."
+    )
 
     def edition(name):
         return make_edition(course.root, Cache(course.root / FOLDER), print, Order([name]))
@@ -291,7 +293,9 @@ def test_no_sketch_outlasts_its_edit_or_guesses_at_a_name(course, drafted):
         course.edit(SCRATCH, old, new)
         draft.sketch_files({SCRATCH})
         assert (words_of(draft, "scratch") != before) == is_sketched
-    course.edit(SCRATCH, "%>", "%>\n<% if true %><% set mean = stats.happy_share %><% endif %>")
+    course.edit(
+        SCRATCH, "mean %>", "mean %>\n<% if true %><% set mean = stats.happy_share %><% endif %>"
+    )
     draft = drafted("scratch")[0]
     course.edit(SCRATCH, "It is so.", "It is << mean | fixed(2) >>.")
     draft.sketch_files({SCRATCH})

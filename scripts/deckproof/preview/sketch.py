@@ -22,7 +22,8 @@ from deckproof.writers.assembly import filled
 
 MOST_SLIDES = 4  # with more, Quarto is about as quick
 _NOTES = '<aside class="notes">'
-_SET = re.compile(r"(?m)^<%-? *set [^\n=]*=[^\n]*%>$")
+_TAG = re.compile(r"(?s)<%[-+]?\s*(\w+).*?%>")
+_BLOCKS = ("if", "for", "call", "macro", "with", "filter", "raw")
 Edit = tuple[Slide, Piece, Piece]  # a slide of the last draft, and a piece before and after
 
 
@@ -54,8 +55,6 @@ def edits_in(topic: Topic, edition: Edition) -> Iterator[Edit]:
     file = topic.look.place.file
     text = split_yaml(read_source(edition.course.root, file), not topic.look.is_checked)[1]
     old, new = (re.split(r"(?m)^(?=## )", each) for each in (topic.texts[file], text))
-    if topic.look.is_checked and not _sets_plainly(text):
-        return
     slides = [slide for slide in topic.slides if slide.place.file == file]
     lines = list(accumulate((part.count("\n") for part in old), initial=1))
     starts = {slide.place.line for slide in slides}  # such a line may also be a callout's title
@@ -64,6 +63,8 @@ def edits_in(topic: Topic, edition: Edition) -> Iterator[Edit]:
     for start, end in moved if len(old) == len(new) and len(moved) <= MOST_SLIDES else ():
         own = [s for s in slides if lines[start] <= s.place.line < lines[end] + (end == len(old))]
         opening = _opening(new[:start]) if topic.look.is_checked else ""
+        if opening is None:
+            continue
         texts = [opening + "".join(parts[start:end]) for parts in (old, new)]
         with ThreadPoolExecutor() as pool:
             before, after = pool.map(lambda text: _read(text, topic, edition), texts)
@@ -71,16 +72,17 @@ def edits_in(topic: Topic, edition: Edition) -> Iterator[Edit]:
             yield from zip(own[::-1], before[0][::-1], after[0][::-1], strict=False)
 
 
-def _sets_plainly(template: str) -> bool:
-    """Or else a slide that is read alone might give a name another value."""
-    targets = re.findall(r"<%[-+]?\s*set\s([^=%]*)", template)
-    names = [name for name in re.findall(r"\w+", " ".join(targets)) if name != "_"]
-    return len(targets) == len(_SET.findall(template)) and len(names) == len(set(names))
-
-
-def _opening(above: list[str]) -> str:
-    """What a slide may need of the template above it: the top, and each name that is set."""
-    return "".join([*above[:1], *(f"{line}\n" for line in _SET.findall("".join(above[1:]))), "\n"])
+def _opening(above: list[str]) -> str | None:
+    """What a slide may need of the template above it: the top, and each name that is set since.
+    Nothing, if a slide that is read alone might give a name another value."""
+    parts, depth = above[:1], 0
+    for tag in _TAG.finditer(re.sub(r"(?s)<#.*?#>", "", "".join(above[1:]))):
+        depth += (tag[1] in _BLOCKS) - tag[1].startswith("end")
+        if tag[1] in ("set", "import", "from"):
+            if depth or (tag[1] == "set" and "=" not in tag[0]):
+                return None
+            parts.append(f"{tag[0]}\n")
+    return None if depth else "".join([*parts, "\n"])
 
 
 def _read(text: str, topic: Topic, edition: Edition) -> tuple[list[Piece], list[str]] | None:

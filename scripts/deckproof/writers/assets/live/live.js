@@ -15,7 +15,7 @@ function markOverflow() {
   const slide = Reveal.getCurrentSlide();
   if (isSpeakers || Reveal.isOverview()) return tell(tooFull, "");
   document.documentElement.classList.add("measuring");
-  tell(tooFull, overflow(slide, wordsOf(slide)).join("; "));
+  tell(tooFull, overflow(slide, wordsOf(slide))[0] ?? "");
   document.documentElement.classList.remove("measuring");
 }
 const markSoon = () => setTimeout(markOverflow, 150);
