@@ -93,6 +93,10 @@ def test_a_second_check_opens_only_what_changed_and_misses_nothing(
     has_browser, course, monkeypatch
 ):
     file, opened, usual = "deck/topics/plain.qmd", [], browsers._open
+    for name in (TOPIC, "deck/topics/second.qmd.j2"):
+        (course.root / name).unlink()
+    course.write(SETTINGS, "")
+    course.write("deck/topics/other.qmd", "## Other\n")
     course.write(file, "<style>#tiny p { font-size: 8px }</style>\n\n## A\n\nOne\n\n## B\n\nTwo\n")
     check(course.root, print)
     course.edit(file, "## A", '## A {style="font-size: 8px"}')

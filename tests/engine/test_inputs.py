@@ -26,6 +26,7 @@ SEEN = {
     "of_html": "int(pd.read_html(f'{HERE}/p.html')[0].n[0])",
     "of_scipy": "int(__import__('scipy.io').io.mmread(f'{HERE}/p.mtx')[0, 0])",
     "of_exec": "exec('import csv', {}) or eval('int(open(path).read())', {'path': f'{HERE}/p.txt'})",
+    "of_temporary": "__import__('tempfile').TemporaryFile(dir=HERE) and read(f'{HERE}/p.txt')",
     "of_numpy": "int(np.loadtxt(f'{HERE}/p.txt'))",
     "of_sqlite": "sqlite3.connect(f'{HERE}/p.db').execute('pragma user_version').fetchone()[0]",
     "of_listing": "len(os.listdir(f'{HERE}/many'))",

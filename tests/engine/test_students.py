@@ -263,7 +263,7 @@ def test_quarto_never_gets_private_and_public_text_in_one_document(course, monke
         word: [name for name in given if word in given[name]] for word in ("SECRET", "HIDDEN")
     }
     assert holding == {"SECRET": ["private-0"], "HIDDEN": ["private-0"]}
-    assert "weigh" in given["public"]
+    assert "weigh" in given["public-0"]
     assert "weigh" not in given["frame"]
 
 

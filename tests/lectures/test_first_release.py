@@ -40,7 +40,9 @@ def test_it_builds_with_the_same_numbers(released, source):
     assert (done.returncode, done.stderr) == (0, "")
     assert ("Used the record" in done.stdout) == (source == "record")
     listed = json.loads(released.read("build/numbers.json"))
-    shown = sorted((n["deck"], n["slide"], n["name"], n["text"]) for n in listed)
+    shown = sorted(
+        (n["deck"], n["slide"], n["name"], n["text"]) for n in listed if "figure" not in n
+    )
     assert (len(shown), digest(shown)[:16]) == NUMBERS
     for name, text in record.items():
         old, new = json.loads(text), json.loads(released.read(name))

@@ -123,9 +123,11 @@ class Watcher:
             self.note(Input("unseen", _UNSEEN[event]))
 
     def _opened(self, path: Any, _: object, flags: int) -> None:
+        if os.path.isdir(path):  # `tempfile` opens a folder as if to write it
+            return
         if flags & (os.O_TRUNC | os.O_EXCL):
             self._wrote(path)
-        elif not flags & os.O_WRONLY and not os.path.isdir(path):
+        elif not flags & os.O_WRONLY:
             self.path("file", path)
 
     def _wrote(self, path: Any) -> None:
