@@ -5,6 +5,7 @@ import json
 import subprocess
 import tarfile
 
+import numpy as np
 import pytest
 
 from deckproof.compute.results.stored import differences
@@ -44,6 +45,8 @@ def test_it_builds_with_the_same_numbers(released, source):
         (n["deck"], n["slide"], n["name"], n["text"]) for n in listed if "figure" not in n
     )
     assert (len(shown), digest(shown)[:16]) == NUMBERS
+    if np.lib.NumpyVersion(np.__version__) >= "2.5.0":
+        pytest.skip("that course drew with `binomial`, which later releases of NumPy have changed")
     for name, text in record.items():
         old, new = json.loads(text), json.loads(released.read(name))
         assert new["origin"] == old["origin"]
