@@ -12,7 +12,7 @@ from deckproof.compute.data.datasets import path_of
 from deckproof.course.folder import Course
 from deckproof.course.paths import DATASETS, SETTINGS, TOPICS
 
-REPOSITORY = Path(__file__).parents[2]
+REPOSITORY = Path(__file__).resolve().parents[2]
 TOPIC = "generalization"
 TOPIC_FILE = f"deck/topics/{TOPIC}.qmd.j2"
 FIRST_PLAIN, FIRST_WEEK = "lecture-1.qmd", "deck/topics/week-01.qmd.j2"
