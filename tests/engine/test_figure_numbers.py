@@ -69,6 +69,7 @@ FAULTS = {
 }
 MORE = """
 @plot
+@__import__("functools").partial
 def heat(scores):
     figure, a = plt.subplots()
     for (row, column), value in np.ndenumerate(scores["grid"]):

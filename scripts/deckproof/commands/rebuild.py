@@ -113,10 +113,8 @@ class Build:
         added = {
             n: Output(self.outputs.extras[n], Output.of(text).make) for n, text in files.items()
         }
-        self.folder.write(
-            added
-            | {name: page for name, page in pages.items() if not name.startswith(REVIEW_FOLDER)}
-        )
+        linking = {name: page for name, page in pages.items() if not name.startswith(REVIEW_FOLDER)}
+        self.folder.write(added | linking)
 
     def _stale_among(self, others: set[str]) -> set[str]:
         """The older extras of the decks that were built, the files of decks that are gone, and

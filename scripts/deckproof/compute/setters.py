@@ -153,9 +153,8 @@ def _listed(runs: list[str]) -> str:
 def _written_part(node: ast.expr, label: str | int, position: int) -> ast.expr | None:
     match node:
         case ast.Dict(keys, values):
-            given = takewhile(
-                lambda pair: pair[0], zip(keys[::-1], values[::-1], strict=True)
-            )  # to `**`
+            last_first = zip(keys[::-1], values[::-1], strict=True)
+            given = takewhile(lambda pair: pair[0], last_first)  # a `**` may hide those before it
             return next((v for k, v in given if str(getattr(k, "value", k)) == str(label)), None)
         case ast.DictComp(value=part) | ast.ListComp(elt=part):
             return part

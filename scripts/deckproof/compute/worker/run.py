@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import json
+import linecache
 import os
 import sys
 import traceback
@@ -61,7 +62,9 @@ def run(job: Job, environment: dict[str, str], log: Path) -> Outcome | Problem:
             value = _call(function, job, arguments)
         with watcher.paused():
             if job.task.kind == "plot":
-                (frames, labels), source = value, inspect.getsource(function)
+                frames, labels = value
+                lines = linecache.getlines(str(root / job.task.place.file))
+                source = "".join(inspect.getblock(lines[job.task.place.line - 1 :]))
                 value = Drawing(frames, tying.tie(labels, job.results, tables, source))
         imports.note_packages()
     except (Exception, SystemExit) as error:
