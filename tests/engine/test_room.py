@@ -191,6 +191,7 @@ def test_tab_keeps_to_the_open_slide(show):
     focused = "document.querySelector(':focus-visible').closest('section').id"
     deck = show("again")
     slide_to(deck, 0.01)
+    deck.js("void (window.setTimeout = () => 0)")  # a busy browser takes keys before timers
     deck.press("PageUp", "PageUp", "Tab")
     assert deck.js(f"[{SLIDE}, {focused}]") == ["fit", "fit"]
     deck.press("Escape", "End", "t", "Tab")

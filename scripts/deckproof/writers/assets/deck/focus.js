@@ -1,5 +1,6 @@
 // The keyboard and screen readers keep to the open slide.
 const SLIDER_KEYS = /^(Arrow|Home$|End$|Tab$|Shift$)/;
+const wakeSlides = () => allSlides().forEach((slide) => (slide.inert = false));
 
 document.addEventListener("keydown", (event) => {
   // Reveal ignores keys while a control has the focus, so it gets the focus back.
@@ -9,15 +10,15 @@ document.addEventListener("keydown", (event) => {
   }
   if (event.key !== "Tab" || Reveal.isScrollView()) return;
   const open = Reveal.getCurrentSlide();
-  const others = allSlides().filter((slide) => slide !== open);
-  others.forEach((slide) => (slide.inert = true));
-  setTimeout(() => others.forEach((slide) => (slide.inert = false)));
+  allSlides().forEach((slide) => (slide.inert = slide !== open));
+  setTimeout(wakeSlides);
   if (document.activeElement === document.body && !event.shiftKey) {
     open.tabIndex = -1;
     open.focus({ preventScroll: true });
   }
 }, true);
 
+on("slidechanged", wakeSlides); // a busy browser takes keys before timers
 on("slidechanged", ({ previousSlide }) => previousSlide?.contains(document.activeElement) && document.activeElement.blur());
 
 // Reveal's own announcement would run a formula's parts together.
