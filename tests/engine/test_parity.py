@@ -4,12 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
 from deckproof.tools.install import find_tools
 from deckproof.writers.dom import parsed
 from support import REPOSITORY, SETTINGS, Course
+from windows import eventually
 
 DECKS = {
     path.stem: path.relative_to(REPOSITORY / "tests/parity").with_suffix(".html")
@@ -73,23 +75,25 @@ def test_only_missing_alt_text_is_found(ours):
 
 @pytest.mark.parametrize("name", ["blocks", "images", "options"])
 def test_the_look_is_quartos_to_the_pixel(browser, ours, quartos, name):
-    def screenshots(file):
-        page = browser.new_page(viewport={"width": 960, "height": 540})
+    def opened(file):
+        page = context.new_page()
         page.goto(file.as_uri())
         page.wait_for_selector(".reveal.ready", state="attached")
         page.add_style_tag(content="* { transition: none !important } .progress { opacity: 0 }")
         page.add_style_tag(content=".ways { display: none !important }")
-        shots = []
-        for index in range(page.evaluate("Reveal.getTotalSlides()")):
-            page.evaluate("(index) => Reveal.slide(index, 0, 99)", index)
-            page.wait_for_load_state("networkidle")
-            page.evaluate("Promise.allSettled([...document.images].map((i) => i.decode()))")
-            page.evaluate("document.fonts.ready.then(() => Reveal.layout())")
-            shots.append(page.screenshot())
-        page.close()
-        return shots
+        return page
 
-    pairs = zip(
-        screenshots(ours.deck(name, "student")), screenshots(quartos / DECKS[name]), strict=True
-    )
-    assert [index for index, (one, other) in enumerate(pairs) if one != other] == []
+    def screenshot(page, index):
+        page.evaluate("(index) => Reveal.slide(index, 0, 99)", index)
+        page.evaluate("Promise.allSettled([...document.images].map((i) => i.decode()))")
+        page.evaluate("document.fonts.ready.then(() => Reveal.layout())")
+        return page.screenshot()
+
+    def look_alike(index):
+        return screenshot(one, index) == screenshot(other, index)
+
+    with browser.new_context(viewport={"width": 960, "height": 540}) as context:
+        one, other = opened(ours.deck(name, "student")), opened(quartos / DECKS[name])
+        (count,) = {page.evaluate("Reveal.getTotalSlides()") for page in (one, other)}
+        for index in range(count):  # nothing tells when a background has loaded
+            eventually(partial(look_alike, index), f"slide {index} looks the same")
