@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from deckproof.compute.catalog import Module, Task
-from deckproof.compute.results.stored import Stored, step
+from deckproof.compute.results.stored import Stored
 from deckproof.compute.scopes import Scope, callee, scopes
 from deckproof.errors import Place
 
@@ -61,15 +61,16 @@ class Setters:
         place, stored = self._task.place, self._stored
         spot = self._returned(self._task.name, place.file)
         for wanted in name.split(".")[1:]:
-            if not isinstance(plain := stored.plain, dict | list):
+            if not (parts := stored.named_parts("")):
                 break
-            labels = plain if isinstance(plain, dict) else range(len(plain))
-            found = [(k, i) for i, k in enumerate(labels) if step("", k, i) == f".{wanted}"]
-            if not found or (isinstance(plain, dict) and found[0][0] in self._changed):
+            position = next((at for at, part in enumerate(parts) if part[0] == f".{wanted}"), None)
+            if position is None or parts[position][1] in self._changed:
                 return Setter(place)
-            spot = (spot and self._part(spot, *found[0])) or self._built(stored, *found[0])
+            _, label, part = parts[position]
+            spot = spot and self._part(spot, label, position)
+            spot = spot or self._built(stored, label, position)
             place = Place(spot.file, spot.node.lineno) if spot else place
-            stored = stored.parts()[found[0][1]]
+            stored = part
         if not spot:
             return Setter(place)
         spot = self._followed(spot)

@@ -34,6 +34,14 @@ class Stored(NamedTuple):
             own = [column | {"keys": types["index"]} for column in own]
         return list(map(Stored, values, own))
 
+    def named_parts(self, name: str) -> list[tuple[str, str | int, "Stored"]]:
+        """Each with its full name, and its label in the JSON. A scalar has none."""
+        if not isinstance(self.plain, dict | list):
+            return []
+        labels = self.plain if isinstance(self.plain, dict) else range(len(self.plain))
+        pairs = enumerate(zip(labels, self.parts(), strict=True))
+        return [(step(name, label, position), label, part) for position, (label, part) in pairs]
+
     def keys(self) -> "Stored":
         """Of a list, the positions."""
         if self.types and "keys" in self.types:

@@ -132,11 +132,9 @@ def _in_result(name: str, stored: Stored, crowd: int = 1) -> Iterator[Candidate]
     is_row = isinstance(plain, list) or stored.kind == "Series"
     if is_row:
         yield Candidate(f"{name} | length", len(plain), len(plain), crowd)
-    labels = plain if isinstance(plain, dict) else range(len(plain))
     has_keys = stored.kind in ("dict", "Series", "DataFrame")
     keys = stored.keys().plain if has_keys else [None] * len(plain)
-    for position, (label, key, part) in enumerate(zip(labels, keys, stored.parts(), strict=True)):
-        own = step(name, label, position)
+    for (own, _, part), key in zip(stored.named_parts(name), keys, strict=True):
         is_record = isinstance(part.plain, dict) and part.kind != "Series"
         yield from _in_result(own, part, crowd * len(plain) if is_row and not is_record else crowd)
         yield from _in_value(f"{own}.key", key, crowd * len(plain))

@@ -8,7 +8,7 @@ from deckproof.cache import Cache, cache_key
 from deckproof.compute.catalog import RNG, Module, Task
 from deckproof.compute.inputs import Input
 from deckproof.compute.job import generator_seed
-from deckproof.compute.results.stored import Stored, step
+from deckproof.compute.results.stored import Stored
 from deckproof.course.paths import REVIEW, REVIEW_FOLDER
 from deckproof.document.edition import Edition
 from deckproof.document.evidence import Tally, evidence, in_figures
@@ -134,9 +134,8 @@ def _fields(name: str, stored: Stored) -> Iterator[tuple[str, str]]:
     elif is_row or not isinstance(plain, dict | list):
         yield name, _short(plain)
     else:
-        labels = plain if isinstance(plain, dict) else range(len(plain))
-        for position, (label, part) in enumerate(zip(labels, stored.parts(), strict=True)):
-            yield from _fields(step(name, label, position), part)
+        for own, _, part in stored.named_parts(name):
+            yield from _fields(own, part)
 
 
 def _short(value: Any) -> str:
