@@ -50,6 +50,10 @@ class Topic:
     def subtitle(self) -> str:
         return plain(self.front["subtitle"])
 
+    @property
+    def css(self) -> str:
+        return re.sub("</?style.*?>", "", self.styles)
+
     @cached_property
     def blocks(self) -> dict[Slide, str]:
         """The name of the block that each slide is in."""

@@ -13,10 +13,9 @@ from deckproof.writers.renderer import Renderer
 
 
 class Assembly:
-    """`pieces` are those of one copy of the deck."""
+    """`pieces` are those of one copy of the deck. Any that is completed must be rendered."""
 
     def __init__(self, deck: Deck, pieces: list[Piece], renderer: Renderer) -> None:
-        renderer.render(pieces, deck.looks)
         self._deck, self._renderer = deck, renderer
         self._ids = {(s.topic, anchor): own for s, own in deck.ids.items() for anchor in s.anchors}
         self._ids |= {(slide.topic, slide.id): own for slide, own in deck.ids.items()}

@@ -22,6 +22,7 @@ from deckproof.writers.renderer import Renderer
 class InstructorsDeck:
     def __init__(self, deck: Deck, edition: Edition, renderer: Renderer) -> None:
         self._deck, self._edition = deck, edition
+        renderer.render(deck.instructor_pieces, deck.looks)
         self._writer = DeckWriter(deck, deck.instructor_pieces, edition, renderer)
         self.sections = [
             self._section(*each) for each in zip(deck.slides, pacing(deck), strict=True)
@@ -52,6 +53,7 @@ class InstructorsDeck:
 
 
 def student_deck(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:
+    renderer.render(deck.student_pieces, deck.looks)
     page, sections = DeckWriter(deck, deck.student_pieces, edition, renderer), []
     ink = published_ink(deck, edition)
     for slide, piece in zip(deck.slides, deck.student_pieces, strict=True):
@@ -139,10 +141,7 @@ class DeckWriter:
         styles: list[str] = []
         for index, (name, look) in enumerate(looks.items()):
             off = ' media="not all"' if index else ""
-            sheets = [
-                *self._dresses[look.key].styles,
-                *([self._edition.theme] if look.is_house else []),
-            ]
+            sheets = self._renderer.stylesheets(look)
             styles += (f'<style data-look="{name}"{off}>{css}</style>' for css in sheets if css)
         styles.insert(0, f'<style id="deckproof-shared-style">{shared}</style>')
         return "".join(styles) + "".join(topic.styles for topic in self._deck.borrowed)

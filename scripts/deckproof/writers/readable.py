@@ -34,10 +34,10 @@ class Part(NamedTuple):
 
 
 def reading_page(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:
+    renderer.render(deck.student_pieces, deck.looks)
     assembly, parts = Assembly(deck, deck.student_pieces, renderer), []
     ink = published_ink(deck, edition)
-    dresses = {look.key: renderer.frame(look).dress for look in deck.looks}
-    names = {key: dress.name for key, dress in dresses.items()}
+    names = {look.key: renderer.frame(look).dress.name for look in deck.looks}
     for slide, piece in zip(deck.slides, deck.student_pieces, strict=True):
         section = _OF_A_DECK.sub("", renderer.rendered(piece).html)
         classes, html = reflowed(section, slide.look.words["deckproof-answer"])
@@ -53,8 +53,7 @@ def reading_page(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:
     styles = [text_fonts(edition.tools), math_style(edition.tools) if "katex" in used else ""]
     styles.append(asset("reading.css"))
     for look in {names[look.key]: look for look in deck.looks}.values():
-        own = [*dresses[look.key].styles, edition.theme if look.is_house else ""]
-        own += (re.sub(r"</?style.*?>", "", topic.styles) for topic in deck.borrowed)
+        own = [*renderer.stylesheets(look), *(topic.css for topic in deck.borrowed)]
         styles.append(tints("\n".join(own), f'[data-look="{names[look.key]}"]', used))
     page = render_page(
         "reading",

@@ -36,7 +36,7 @@ class Renderer:
 
     def __init__(self, edition: Edition, say: Say) -> None:
         self._root, self._tools, self._cache = edition.course.root, edition.tools, edition.cache
-        self._say = say
+        self._say, self._theme = say, edition.theme
         self._done: dict[str, Any] = {}
         self._frames: dict[str, Frame] = {}
         self._lock = Lock()
@@ -49,6 +49,9 @@ class Renderer:
             self.render([], [look])
             self._frames[look.key] = self._done[self._frame_key(look)].titled(look)
         return self._frames[look.key]
+
+    def stylesheets(self, look: Look) -> list[str]:
+        return [*self.frame(look).dress.styles, self._theme if look.is_house else ""]
 
     def rendered(self, piece: Piece) -> Rendered:
         """Of a piece that has been through `render`."""

@@ -91,12 +91,12 @@ def changes_page(found: list[Change], old: Edition, new: Edition, ref: str, say:
     pictures = Pictures()
 
     def of(edition: Edition, slides: list[Slide | None]) -> list[str]:
-        renderer, decks = Renderer(edition, say), {deck.name: deck for deck in edition.decks}
-        shown = [slide for slide in slides if slide]
+        renderer, shown = Renderer(edition, say), [slide for slide in slides if slide]
         renderer.render([s.with_answers for s in shown], [s.look for s in shown])
         for look in {slide.look.key: slide.look for slide in shown}.values():
             edition.load(dict.fromkeys(renderer.frame(look).files, False))
-        return [pictures.of(s, decks[s.topic], edition, renderer) if s else "" for s in slides]
+        drawn = pictures.of(shown, edition, renderer)
+        return [drawn[slide] if slide else "" for slide in slides]
 
     sides = of(old, [each.before for each in found]), of(new, [each.after for each in found])
     return render_page(

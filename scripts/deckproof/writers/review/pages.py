@@ -101,7 +101,7 @@ def _of_topic(topic: Topic, edition: Edition, renderer: Renderer) -> bytes:
         tally=Tally.of(slides, edition),
         recorded=[n for n, r in edition.results.items() if r.recorded and n in topic.tasks],
         numbers={slide.id: deck.numbers[slide] for slide in shown},
-        pictures={slide.id: pictures.of(slide, deck, edition, renderer) for slide in shown},
+        pictures={slide.id: html for slide, html in pictures.of(shown, edition, renderer).items()},
         script=pictures.script(),
     )
 
