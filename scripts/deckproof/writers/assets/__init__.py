@@ -15,7 +15,7 @@ SCRIPTS = {
     "student": {"deck": f"{_OF_ANY_DECK} ways class-ink"},
     "reading": {"deck": "spoken frames", "page": "reading"},
     "looks": {"deck": "looks"},
-    "pictures": {"page": "pictures"},
+    "pictures": {"deck": "spoken frames", "page": "pictures"},
     "check": {"check": "overflow inspect"},
     "live": {"check": "overflow", "live": "patch live"},
     "search": {"page": "search"},

@@ -9,6 +9,7 @@ function showFrame(slider, index) {
   control.setAttribute("aria-valuetext", spoken(frames[index].querySelector(".readout")));
 }
 
-document.addEventListener("input", ({ target }) => {
+function followSlider({ target }) {
   if (target.matches(SLIDER_CONTROL)) showFrame(target.closest(".slider"), target.valueAsNumber);
-}, true);
+}
+document.addEventListener("input", followSlider, true);

@@ -16,12 +16,6 @@ for (const [name, css] of Object.entries(styles)) {
 }
 const math = sheetOf([...document.styleSheets[0].cssRules].map((rule) => rule.cssText).filter((css) => css.startsWith(".katex")).join(""));
 
-function turn({ target }) {
-  target.closest(".slider")?.querySelectorAll(".frame").forEach((frame, index) => {
-    frame.classList.toggle("shown", index === target.valueAsNumber);
-  });
-}
-
 function paint(picture) {
   const [width, height] = [Number(picture.dataset.width) || 1050, Number(picture.dataset.height) || 700];
   const room = 1 / (1 - picture.dataset.margin);
@@ -31,7 +25,7 @@ function paint(picture) {
   root.innerHTML = '<div class="reveal-viewport"><div class="reveal"><div class="slides"></div></div></div>';
   root.querySelector(".slides").append(slide);
   root.querySelector(".slides").style.cssText = `width: ${width}px; height: ${height}px`;
-  root.addEventListener("input", turn);
+  root.addEventListener("input", followSlider);
   slide.classList.add("present");
   slide.querySelectorAll(".fragment").forEach((step) => step.classList.add("visible"));
   const ground = root.firstElementChild.style;
