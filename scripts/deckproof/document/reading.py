@@ -14,7 +14,6 @@ from deckproof.document import (
     keys,
     marks,
     markup,
-    numerals,
     shortcodes,
     slips,
 )
@@ -31,6 +30,7 @@ from deckproof.document.positions import Source
 from deckproof.document.slides import split
 from deckproof.document.topic import Topic
 from deckproof.document.tree import Node, changed, from_pandoc, walk
+from deckproof.document.typed import Typed, refusal, typed_in, typed_in_macros, typed_in_title
 from deckproof.errors import Place, Problem
 from deckproof.template.fill import Filler, Line, lines_of
 from deckproof.template.helpers import Helpers
@@ -89,7 +89,7 @@ class Reading:
         lines = self._filled({self._file.file: "\n" * (place.line - 1) + text})
         text = " ".join(word for line in lines for word in line.text.split())
         advice = "Quote a result, or use `literal`."
-        self._topic.typed_numbers += numerals.typed_in_title(text, place, advice)
+        self._topic.typed_numbers += typed_in_title(text, place, advice)
         typed = [Node("Str", text=text, place=place)]
         return marks.with_marks(typed, self._held.marks, self._topic.problems)
 
@@ -130,7 +130,7 @@ class Reading:
         topic.cells = placed(self.cells, with_code, look, topic.slides)
         topic.note_what_slides_share()
         if look.is_checked:
-            topic.typed_numbers += (numerals.refusal(each, source) for each in typed)
+            topic.typed_numbers += (refusal(each, source) for each in typed)
         else:
             topic.list_as_unchecked(typed, source)
 
@@ -160,15 +160,15 @@ class Reading:
         for definition, place in formulas.take_definitions(nodes):
             macros.append(definition)
             if self._look.is_checked:
-                self._topic.typed_numbers += numerals.typed_in_macros(definition, place)
+                self._topic.typed_numbers += typed_in_macros(definition, place)
         nodes = markup.with_private_tags_as_nodes(nodes)
         tidied = markup.unless_blank if self._look.is_checked else audience.without_telling_id
         nodes = with_conditions_settled(changed(nodes, tidied), self._file)
         self._topic.problems += [] if self._look.is_checked else slips.lapses(nodes, self._source)
         return with_slide_headings(with_equation_labels(nodes), self._look), "\n".join(macros)
 
-    def _check(self, nodes: list[Node]) -> list[numerals.Typed]:
-        typed = numerals.typed_in(nodes, self._source, self._faults)
+    def _check(self, nodes: list[Node]) -> list[Typed]:
+        typed = typed_in(nodes, self._source, self._faults)
         self._faults += faults.misreadings(nodes, self._source)
         self._topic.problems += faults.forgeries(nodes, self._source)
         if self._look.is_checked:

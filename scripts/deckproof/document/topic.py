@@ -9,11 +9,11 @@ from deckproof.course import addresses
 from deckproof.course.media import Reference, tokens_for
 from deckproof.document import audience, markup
 from deckproof.document.look import Look
-from deckproof.document.numerals import Typed
 from deckproof.document.placing import Placed
 from deckproof.document.positions import Source
 from deckproof.document.slides import Slide
 from deckproof.document.tree import Node, marks, plain, walk
+from deckproof.document.typed import Typed
 from deckproof.errors import Place, Problem
 from deckproof.template.placeholders import RESERVED
 

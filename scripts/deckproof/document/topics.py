@@ -11,10 +11,11 @@ from deckproof.compute.notebook import setup_for
 from deckproof.compute.runner import Runner
 from deckproof.cores import CORES
 from deckproof.course.paths import MACROS, THEME
-from deckproof.document import keys, numerals, slips
+from deckproof.document import keys, slips
 from deckproof.document.look import Look
 from deckproof.document.reading import Reading, Shared
 from deckproof.document.topic import Topic
+from deckproof.document.typed import typed_in_macros, typed_in_title
 from deckproof.errors import Place, Problem, noting, stop_on
 from deckproof.files import files_under, read_source
 from deckproof.tools import pandoc
@@ -26,12 +27,10 @@ class TopicReader:
         macros = course.seen.text(MACROS)
         check = partial(pandoc.check_macros, runner.tools, macros)
         self._macros = runner.cache.keep(cache_key("macros", macros), check) if macros else ""
-        self.typed_numbers = list(numerals.typed_in_macros(macros, Place(MACROS, 1)))
+        self.typed_numbers = list(typed_in_macros(macros, Place(MACROS, 1)))
         for index, meeting in enumerate(course.settings.meetings):
             place = course.settings_file.place("meetings", index, "title")
-            self.typed_numbers += numerals.typed_in_title(
-                meeting.title, place, "Put it on a slide."
-            )
+            self.typed_numbers += typed_in_title(meeting.title, place, "Put it on a slide.")
 
     def excuse(self, names: Iterable[str]) -> None:
         """A task that these topics mention may fail, as a fault of just those that use it."""

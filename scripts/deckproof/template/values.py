@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, NoReturn
 
 import jinja2
 
-from deckproof.compute.results.stored import Stored, step
+from deckproof.compute.results.stored import Stored
 from deckproof.errors import Problem, nearest
 from deckproof.template.placeholders import RESERVED, Mark, Placeholders, Trace
 
@@ -58,13 +58,11 @@ class Value:
         """Each key, or position, with its part."""
         if not self._has_parts:
             raise Problem(f"`{self._name}` is {self._described}, so it has no fields or items.")
-        plain, entries = self._stored.plain, []
-        labels = plain if isinstance(plain, dict) else range(len(plain))
-        parts = zip(labels, self._stored.keys().parts(), self._stored.parts(), strict=True)
-        for position, (label, key, part) in enumerate(parts):
-            name = step(self._name, label, position)
-            entries.append((Value(f"{name}.key", key, self._held), Value(name, part, self._held)))
-        return entries
+        parts = zip(self._stored.keys().parts(), self._stored.named_parts(self._name), strict=True)
+        return [
+            (Value(f"{name}.key", key, self._held), Value(name, part, self._held))
+            for key, (name, _, part) in parts
+        ]
 
     @cached_property
     def _raw(self) -> Any:

@@ -13,8 +13,8 @@ from deckproof.errors import Say, counted
 from deckproof.writers.assets import asset, math_style, text_fonts
 from deckproof.writers.pages import render_page
 from deckproof.writers.renderer import Renderer
+from deckproof.writers.review.links import Links
 from deckproof.writers.review.pictures import Pictures
-from deckproof.writers.review.sources import Sources
 
 WORDS = "Words and notes"
 
@@ -49,24 +49,22 @@ def changes(old: Edition, new: Edition) -> Iterator[Change]:
 
 
 def _versions(edition: Edition) -> dict[str, _Version]:
-    found, sources = {}, Sources(edition)
+    found, links = {}, Links(edition)
     for topic in edition.topics:
         for slide, own in zip(topic.slides, evidence(topic, edition)[1:], strict=True):
             files = (file for piece in slide.for_instructor for file in piece.files)
             looks = [slide.digest, *(edition.media.digest(file.address) for file in files)]
-            found[slide.name] = _Version(slide, looks, _parts(slide, own, edition, sources))
+            found[slide.name] = _Version(slide, looks, _parts(slide, own, edition, links))
     return found
 
 
-def _parts(slide: Slide, own: Evidence, edition: Edition, sources: Sources) -> dict[str, list[str]]:
+def _parts(slide: Slide, own: Evidence, edition: Edition, links: Links) -> dict[str, list[str]]:
     def on_its_line(node: Node) -> list[Node]:
         return (
             [node, Node("Str", text="\0")] if node.kind in ("Para", "Plain", "Header") else [node]
         )
 
-    tests = (
-        (sentence, _written(sources.test(mark)) or mark.about) for mark, sentence in own.claims
-    )
+    tests = ((sentence, _written(links.test(mark)) or mark.about) for mark, sentence in own.claims)
     labels = ((n.label, n.name or n.reason or n.fault) for _, n in in_figures(own, edition))
     words = plain(changed(slide.nodes, on_its_line)).split("\0")
     return {

@@ -18,8 +18,8 @@ from deckproof.writers.assets import asset, math_style, text_fonts
 from deckproof.writers.folder import Output
 from deckproof.writers.pages import render_page
 from deckproof.writers.renderer import Renderer
+from deckproof.writers.review.links import Links, code_page
 from deckproof.writers.review.pictures import Pictures
-from deckproof.writers.review.sources import Sources, code_page
 
 MOST_FIELDS, MOST_ITEMS = 80, 6  # of a result on its card; the record has the rest
 
@@ -66,11 +66,11 @@ def _task_key(task: Task, edition: Edition) -> str:
 
 
 def _page(template: str, edition: Edition, style: str, **values: Any) -> bytes:
-    sources, own = Sources(edition), asset("review.css")
-    values |= {"edition": edition, "settings": edition.course.settings, "sources": sources}
+    links, own = Links(edition), asset("review.css")
+    values |= {"edition": edition, "settings": edition.course.settings, "links": links}
     values |= {"counted": counted, "in_figures": partial(in_figures, edition=edition)}
     page = render_page(f"review/{template}", style=style, own=own, **values)
-    sources.keep()
+    links.keep()
     return page
 
 
@@ -92,6 +92,7 @@ def _of_topic(topic: Topic, edition: Edition, renderer: Renderer) -> bytes:
     deck = next(deck for deck in edition.decks if deck.name == topic.name)
     slides, pictures = evidence(topic, edition), Pictures()
     shown = [slide for slide in topic.slides if slide in deck.ids]
+    renderer.render([slide.with_answers for slide in shown])
     return _page(
         "topic",
         edition,

@@ -24,8 +24,9 @@ class Pictures:
         self._styles: dict[str, str] = {}
 
     def of(self, slides: list[Slide], edition: Edition, renderer: Renderer) -> dict[Slide, str]:
-        renderer.render([s.with_answers for s in slides], [s.look for s in slides])
-        pictures, decks = {}, {deck.name: deck for deck in edition.decks}
+        """The slides must have been rendered."""
+        decks = {deck.name: deck for deck in edition.decks}
+        pictures: dict[Slide, str] = {}
         for topic in edition.topics:
             if own := [slide for slide in slides if slide.topic == topic.name]:
                 pictures |= self._of_topic(own, topic, decks[topic.name], edition, renderer)

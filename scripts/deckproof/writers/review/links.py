@@ -15,7 +15,7 @@ def code_page(file: str) -> str:
     return f"code/{file.replace('/', '.')}.html"
 
 
-class Sources:
+class Links:
     def __init__(self, edition: Edition) -> None:
         self._edition, self._finders = edition, dict[str, Setters]()
         self._known: dict[str, tuple[str, dict[str, Setter]]] = {}  # with its key in the cache
