@@ -28,7 +28,9 @@ def diff(root: Path, ref: str, page: Path | None, say: Say) -> str:
         if folder := os.environ.get("DECKPROOF_DATA_DIR"):  # it may be relative to the course
             os.environ["DECKPROOF_DATA_DIR"] = str(root / folder)
         try:
-            before = make_edition(old_root, cache, say, Order(None, True, trusts_record=True))
+            before = make_edition(
+                old_root, cache, say, Order(allows_typed=True, trusts_record=True)
+            )
         except Problem as problem:
             say(f"The course at `{ref}` cannot be built: {str(problem).splitlines()[0]}")
             say("Only the results are compared" + (", and no page is written." if page else "."))

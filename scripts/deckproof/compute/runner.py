@@ -30,12 +30,24 @@ ANNOUNCEMENTS = {
 }
 QUIET_SECONDS = 10
 PRELOADED = ("numpy.", "pandas.", "scipy.", "sklearn.", "matplotlib.", "seaborn.")
+WORKERS = {"experiment": [], "plot": ["drawing", "tying"], "cells": ["cells"]}
 
 
 class Runner:
     def __init__(
-        self, course: Course, catalog: Catalog, cache: Cache, tools: Tools, say: Say
+        self,
+        course: Course,
+        catalog: Catalog,
+        cache: Cache,
+        tools: Tools,
+        say: Say,
+        *,
+        trusts_record: bool = False,
+        cancel: futures.Future[Any] | None = None,
+        preloads_all: bool = False,
     ) -> None:
+        """The work stops once `cancel` is done. Without `preloads_all`, the workers import only
+        what the tasks that must run now will need."""
         self.course, self.catalog, self.cache = course, catalog, cache
         self.tools, self.say = tools, say
         self.results: dict[str, Result] = {}
@@ -45,8 +57,8 @@ class Runner:
         self.provenance = Provenance(course, catalog, cache, self.sources, self.results)
         # These may fail without stopping the rest, and so may a topic's cells.
         self.excused: set[str] = set()
-        self.trusts_record = False
-        self.cancel: futures.Future[Any] | None = None  # only a preview has one
+        self._trusts_record, self._cancel = trusts_record, cancel or futures.Future()
+        self._preloads_all = preloads_all
         self.failures: dict[str, Problem] = {}
         self._drawings: dict[str, Drawing | Problem] = {}
         self._waiting: dict[str, Task] = {}
@@ -129,7 +141,7 @@ class Runner:
     def _job_if_needed(self, task: Task) -> tuple[Job, str] | None:
         """Or else take the task's outcome from the cache or from the record."""
         sources = {name: self.sources[name] for name in task.inputs if name in self.sources}
-        entry = self.provenance.trusted(task) if self.trusts_record else None
+        entry = self.provenance.trusted(task) if self._trusts_record else None
         if not entry and (
             absent := next((source for source in sources.values() if source.absent), None)
         ):
@@ -175,26 +187,19 @@ class Runner:
             self._pool()
 
     def _stop_if_cancelled(self) -> None:
-        if self.cancel and self.cancel.done():
+        if self._cancel.done():
             raise Cancelled
 
     def _pool(self) -> "Processes":
         if not self._processes:
             from deckproof.compute.processes import Processes
 
-            tasks = (self.catalog.tasks if self.cancel else self._waiting).values()
-            modules = [module for task in tasks for module in self.catalog.code(task).values()]
-            preload = {
-                name for m in modules for name in m.imports if f"{name}.".startswith(PRELOADED)
-            }
-            helpers = {"plot": "tying", "cells": "cells", "experiment": "run"}
-            preload |= {f"deckproof.compute.worker.{helpers[task.kind]}" for task in tasks}
-            preload |= {"deckproof.compute.worker.drawing" for t in tasks if t.kind == "plot"}
-            self._processes = Processes(CORES, ["deckproof.compute.worker.run", *sorted(preload)])
+            tasks = (self.catalog.tasks if self._preloads_all else self._waiting).values()
+            self._processes = Processes(CORES, _preloads(tasks, self.catalog))
         return self._processes
 
     def _finish_one(self) -> None:
-        awaited = [*self._running, *filter(None, [self.cancel])]
+        awaited = [*self._running, self._cancel]
         while not (done := futures.wait(awaited, QUIET_SECONDS, futures.FIRST_COMPLETED).done):
             times = self._pool().seconds_so_far().items()
             if names := ", ".join(f"{name} ({seconds:.0f} s)" for name, seconds in times):
@@ -228,3 +233,12 @@ class Runner:
         else:
             self.results[task.name] = self.provenance.result(task, value)
             self.digests[task.name] = digest(value)
+
+
+def _preloads(tasks: Iterable[Task], catalog: Catalog) -> list[str]:
+    names = set[str]()
+    for task in tasks:
+        names.update(f"deckproof.compute.worker.{name}" for name in WORKERS[task.kind])
+        for module in catalog.code(task).values():
+            names.update(name for name in module.imports if f"{name}.".startswith(PRELOADED))
+    return ["deckproof.compute.worker.run", *sorted(names)]

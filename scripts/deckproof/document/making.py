@@ -38,18 +38,27 @@ class Order:
     meanwhile: Callable[[Edition], object] = lambda _: None
     may_fetch: Callable[[str], bool] = lambda _: False  # a remote file that the course lacks
     holdings: dict[str, Holding] = field(default_factory=dict)  # of the students' files
-    cancel: "Future[None] | None" = None  # a preview's: once it is done, the work stops
+    cancel: "Future[None] | None" = None  # once it is done, the work stops
+    stays_warm: bool = False  # further editions will follow, of any deck
 
 
 def make_edition(root: Path, cache: Cache, say: Say, order: Order = Order()) -> Edition:
     course = Course(root)
-    for name in set(order.only or []) - set(course.decks):
-        raise NoSuchDeck(f"no deck is called `{name}`. {nearest(name, course.decks)}")
-    with Runner(course, Catalog(course, cache), cache, find_tools(say), say) as runner:
-        runner.trusts_record = order.trusts_record
-        runner.cancel = order.cancel
+    if unknown := [name for name in order.only or [] if name not in course.decks]:
+        raise NoSuchDeck(f"no deck is called `{unknown[0]}`. {nearest(unknown[0], course.decks)}")
+    catalog, tools = Catalog(course, cache), find_tools(say)
+    with Runner(
+        course,
+        catalog,
+        cache,
+        tools,
+        say,
+        trusts_record=order.trusts_record,
+        cancel=order.cancel,
+        preloads_all=order.stays_warm,
+    ) as runner:
         edition = _Making(runner, order).edition()
-        if order.cancel:
+        if order.stays_warm:
             runner.warm_up()
         return edition
 

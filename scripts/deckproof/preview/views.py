@@ -143,7 +143,13 @@ class Views:
                 view.work = view.work and text  # a page that is made later may speak too
 
         began, only, failed = monotonic(), [view.name] if view.name else None, self._unfetched
-        order = Order(only, True, may_fetch=lambda url: url not in failed, cancel=cancel)
+        order = Order(
+            only,
+            allows_typed=True,
+            may_fetch=lambda url: url not in failed,
+            cancel=cancel,
+            stays_warm=True,
+        )
         edition = make_edition(self._root, Cache(self._root / FOLDER), say, order)
         failed.update(edition.media.unfetched)
         self._topics = {each.file: name for name, each in edition.course.files.items()}
