@@ -11,8 +11,10 @@ from nbclient import NotebookClient
 
 from deckproof.compute.data.datasets import Source
 from deckproof.compute.data.tables import read_table
+from deckproof.compute.outline import statements
 from deckproof.course.settings import Dataset
 from deckproof.writers.notebooks.loading import loading_code
+from deckproof.writers.notebooks.modules import given_names
 from support import SETTINGS
 
 LAB = "deck/topics/lab.qmd"
@@ -187,3 +189,16 @@ def test_a_notebook_reads_a_file_into_the_table_of_the_build(
     exec(code, variables)
     pd.testing.assert_frame_equal(variables["data"], table)
     assert str(tmp_path) not in code
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "keep = (pets.kind\n    != 'cat')",
+        "print('%d rows'\n  % len(pets))",
+        "%matplotlib inline\n!echo it's\nkeep = (1\n  != 2, 7\n  % 4, pets)",
+        "for n in [1]:\n    took = %timeit -o pets.sum()",
+    ],
+)
+def test_a_line_that_only_starts_like_a_magic_hides_no_data_set(code):
+    assert "pets" in given_names(statements(code))

@@ -1,16 +1,15 @@
-"""List a course's experiments and plots by reading its Python, without running any of it."""
+"""List a course's experiments and plots, and what each needs, without running any of its Python."""
 
-import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
-from importlib.util import resolve_name
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from deckproof.cache import Cache, cache_key
 from deckproof.compute.notebook import CellSetup
+from deckproof.compute.outline import imports, outline, seemingly_defined, statements
 from deckproof.course.folder import Course
 from deckproof.errors import Place, Problem, nearest
 from deckproof.files import digest, files_under, read_source
@@ -44,6 +43,7 @@ class Module:
     file: str
     source: str
     imports: list[str]
+    fault: Problem | None = None
 
 
 class Catalog:
@@ -67,30 +67,28 @@ class Catalog:
         module = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
         key = cache_key("outline", file, source)
         try:
-            imports, functions = cache.keep(key, lambda: _outline(file, source))
+            imported, defined = cache.keep(key, lambda: outline(file, source))
+            self.modules[module] = Module(file, source, imported)
         except Problem as problem:  # it stops only what needs this module
-            found = re.findall(r"(?m)^@\S*(experiment|plot)\b.*\ndef (\w+)", source)
-            imports, functions = [], [(name, kind, [], [], 0) for kind, name in found]
-            self.faults |= {name: problem for _, name in found}
-        self.modules[module] = Module(file, source, imports)
-        self._optional |= {
-            (name, given) for name, _, _, optional, _ in functions for given in optional
-        }
-        for name, kind, inputs, _, line in functions:
+            defined = seemingly_defined(source)
+            self.modules[module] = Module(file, source, [], problem)
+            self.faults |= {each.name: problem for each in defined}
+        for name, kind, line, inputs, optional in defined:
+            self._optional |= {(name, given) for given in optional}
             if name in self.tasks or name in self._datasets or name == RNG:
                 other = self.tasks[name].place if name in self.tasks else "a data set or `rng`"
                 raise Problem(f"the name `{name}` is taken by {other}.", Place(file, line))
-            self.tasks[name] = Task(name, kind, module, inputs, Place(file, line))
+            self.tasks[name] = Task(name, kind, module, list(inputs), Place(file, line))
 
     def add_cells(self, topic: str, file: str, cells: list[Cell], setup: CellSetup) -> str:
         """A topic's cells are one more experiment, which takes whatever its code names."""
-        name, texts, imports = cells_of(topic), [], set[str]()
+        name, texts, imported = cells_of(topic), [], set[str]()
         for cell in cells:
             kind = "inline" if cell.is_inline else "cell that may fail" if cell.may_fail else "cell"
             texts.append(f"# %% {kind}\n{cell.code}\n")
-            with suppress(SyntaxError, Problem):  # running the cell will say so
-                imports.update(_imports(ast.parse(re.sub(r"(?m)^\s*[%!].*", "", cell.code)), ""))
-        self.modules[name] = Module(f"{file}-cells", "\n".join(texts), sorted(imports))
+            with suppress(Problem):  # running the cell will say so
+                imported.update(imports(statements(cell.code), ""))
+        self.modules[name] = Module(f"{file}-cells", "\n".join(texts), sorted(imported))
         words = {word for cell in cells for word in re.findall(r"(?<![\w.\"'])\w+", cell.code)}
         inputs = [given for given in [*self.experiments, *self._datasets, RNG] if given in words]
         place = Place(self.modules[name].file, 1)
@@ -159,45 +157,3 @@ class Catalog:
 def cells_of(topic: str) -> str:
     """The name of the task that runs them."""
     return f"{topic}-cells"
-
-
-def _outline(file: str, source: str) -> tuple[list[str], list[Any]]:
-    try:
-        tree = ast.parse(source, file)
-    except (SyntaxError, ValueError) as error:
-        place = Place(file, getattr(error, "lineno", 0) or 0)
-        raise Problem(f"{type(error).__name__}: {error.args[0]}", place) from None
-    renamed = {
-        alias.asname: alias.name
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Import | ast.ImportFrom)
-        for alias in node.names
-        if alias.asname
-    }
-    functions = []
-    for node in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
-        given = node.args
-        optional = given.args[len(given.args) - len(given.defaults) :]
-        optional += [
-            a for a, default in zip(given.kwonlyargs, given.kw_defaults, strict=True) if default
-        ]
-        for decorator in node.decorator_list:
-            first, dot, rest = ast.unparse(decorator).partition("(")[0].partition(".")
-            kind = (renamed.get(first, first) + dot + rest).removeprefix("deckproof.")
-            if kind in ("experiment", "plot"):
-                inputs = [argument.arg for argument in given.args + given.kwonlyargs]
-                functions.append((node.name, kind, inputs, [a.arg for a in optional], node.lineno))
-    return sorted(set(_imports(tree, file))), functions
-
-
-def _imports(tree: ast.Module, file: str) -> Iterator[str]:
-    package = file.rpartition("/")[0].replace("/", ".")
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            try:
-                base = resolve_name("." * node.level + (node.module or ""), package)
-            except ImportError as error:
-                raise Problem(f"{error}.", Place(file, node.lineno)) from None
-            yield from (f"{base}.{alias.name}" for alias in node.names)

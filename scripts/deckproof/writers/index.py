@@ -3,6 +3,7 @@
 from typing import NamedTuple
 from urllib.parse import quote
 
+from deckproof.compute.outline import statements
 from deckproof.course.paths import SOURCES, DeckFiles
 from deckproof.course.settings import Dataset
 from deckproof.document import audience
@@ -13,7 +14,7 @@ from deckproof.document.plans import Plan
 from deckproof.document.slides import Slide
 from deckproof.document.tree import marks, plain, walk
 from deckproof.writers.assets import script, text_fonts
-from deckproof.writers.notebooks.modules import given_names, statements
+from deckproof.writers.notebooks.modules import given_names
 from deckproof.writers.notices import with_notices
 from deckproof.writers.pages import as_data, render_page
 from deckproof.writers.renderer import Renderer

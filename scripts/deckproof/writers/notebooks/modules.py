@@ -6,27 +6,13 @@ A module may also hold next month's experiments, which students must not get.
 import ast
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from copy import copy
 from importlib.util import resolve_name
-from keyword import iskeyword
 from pathlib import Path
 from symtable import symtable
 
 from deckproof.course.paths import joined
 from deckproof.files import read_source
-
-
-def statements(code: str) -> list[ast.stmt]:
-    """Of a cell. A magic's line counts as the words on it."""
-
-    def as_words(magic: re.Match[str]) -> str:
-        words = [word for word in re.findall(r"\w+", magic[2]) if word.isidentifier()]
-        return f"{magic[1]}[{', '.join(word for word in words if not iskeyword(word))}]"
-
-    with suppress(SyntaxError):
-        return ast.parse(re.sub(r"(?m)^(\s*(?:\w+ *= *)?)[%!](.*)", as_words, code)).body
-    return []
 
 
 class Module:

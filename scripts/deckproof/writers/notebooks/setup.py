@@ -9,13 +9,14 @@ from deckproof.cache import cache_key
 from deckproof.compute.catalog import RNG, Task, cells_of
 from deckproof.compute.data import datasets
 from deckproof.compute.job import generator_seed, global_seed
+from deckproof.compute.outline import statements
 from deckproof.course.paths import joined
 from deckproof.document.edition import Edition
 from deckproof.document.placing import Placed
 from deckproof.document.topic import Topic
 from deckproof.errors import Place, Problem
 from deckproof.writers.notebooks.cells import JupyterCell, code_cell, escaped, quoted, text_cell
-from deckproof.writers.notebooks.modules import given_names, modules_for, statements
+from deckproof.writers.notebooks.modules import given_names, modules_for
 
 _MODULE_MAGIC = '''\
 import sys, types
