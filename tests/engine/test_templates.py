@@ -329,3 +329,9 @@ def test_a_sliders_frames_must_match_and_keep_their_axes(course):
 def test_a_character_that_no_font_has_stops_and_names_the_setting(course):
     course.edit("data/pets.csv", "dog", "犬")
     assert "the character '犬'. Add an installed one that has to `font.family`" in course.refusal()
+
+
+def test_a_broken_module_stops_only_the_source_that_it_holds(course):
+    course.write("figures/later.py", "def unfinished():\n    return (\n")
+    assert "def grams" in course.slide_with('<< source("grams") >>').text_content()
+    assert course.refusal_of('<< source("unfinished") >>').startswith("figures/later.py:2: ")

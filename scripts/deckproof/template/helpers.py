@@ -92,9 +92,13 @@ class Helpers:
 
     def source(self, name: str) -> str:
         """A function or a class as it stands in its file, less its decorators."""
-        found = {}
+        found, own = {}, str(name).rpartition(".")[2]
         for path, module in self.catalog.modules.items():
-            for node in ast.parse(module.source).body if module.file.endswith(".py") else ():
+            if module.fault and re.search(rf"(?m)^(def|class) {re.escape(own)}\b", module.source):
+                raise module.fault
+            if module.fault or not module.file.endswith(".py"):
+                continue
+            for node in ast.parse(module.source).body:
                 if isinstance(node, ast.FunctionDef | ast.ClassDef):
                     lines = module.source.split("\n")[node.lineno - 1 : node.end_lineno]
                     found[f"{path}.{node.name}".removeprefix("figures.")] = "\n".join(lines)
