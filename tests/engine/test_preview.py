@@ -135,13 +135,15 @@ def test_a_new_save_cancels_an_endless_run(page, course):
         expect(preview.work).to_be_hidden()
 
 
-def test_a_cell_that_writes_a_file_does_not_cancel_itself(page, course):
+def test_a_cell_that_writes_a_file_does_not_cancel_itself_and_comes_as_a_notebook(page, course):
     cell = "import time; open('made.py', 'w').write('#'); time.sleep(0.5); print('Done')"
     course.write("deck/topics/plain.qmd", f"## Cell\n\n```{{python}}\n{cell}\n```\n")
+    course.edit(SETTINGS, "seed: 3", "seed: 3\nrelease_notebooks: [plain]")
     with served(course, page, "plain", "--no-open") as preview:
         preview.open("")
         expect(preview.slide).to_contain_text("Done")
         expect(preview.work).to_be_hidden()
+        assert "made.py" in page.request.get(f"{preview.address}student/plain.ipynb").text()
 
 
 def test_a_deck_that_is_renamed_says_so_and_comes_back(page, course):

@@ -23,7 +23,12 @@ from deckproof.preview.views import View, Views
 from deckproof.writers.assets import asset, script
 from deckproof.writers.pages import as_data, render_page
 
-TYPES = {".html": "text/html", ".json": "application/json", ".qmd": "text/plain"}
+TYPES = {
+    ".html": "text/html",
+    ".json": "application/json",
+    ".qmd": "text/plain",
+    ".ipynb": "application/x-ipynb+json",
+}
 KEEP_ALIVE_SECONDS, PATIENCE_SECONDS = 15, 3
 
 
@@ -71,7 +76,8 @@ def _view_of(page: str) -> str | None:
     ):
         return ""
     own = DeckFiles.of(name)
-    return name if page in (own.instructor, own.student, own.reading, own.source) else None
+    drafted = own.instructor, own.student, own.reading, own.source, own.notebook
+    return name if page in drafted else None
 
 
 class Handler(BaseHTTPRequestHandler):
