@@ -3,9 +3,12 @@
 import json
 import re
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from deckproof.commands.verify import verify
+from deckproof.compute.worker.tying import _in_table
 from support import SCRATCH, SETTINGS, Course
 
 SCORES = """
@@ -164,3 +167,8 @@ def test_a_figure_and_its_sentence_round_alike_in_any_language(course):
     course.slide_with('<< half.share | pct >>\n\n<< figure("title", alt="A.") >>')
     texts = re.findall(r'"half.share".*"text": "(.*?)"', course.read("build/numbers.json"))
     assert texts == ["12,3\u00a0%"] * 2
+
+
+def test_a_column_of_lists_is_passed_over():
+    table = pd.DataFrame({"tags": [["a"], np.array([1, 2]), None], "mixed": [7, "b", None]})
+    assert [each.value for each in _in_table("t", table)] == [3, 7]

@@ -144,6 +144,8 @@ def _in_table(name: str, table: pd.DataFrame) -> Iterator[Candidate]:
     """Its size, its headings, and the values of the columns that have few."""
     yield Candidate(f"{name} | length", len(table), len(table), 1)
     for position, (heading, column) in enumerate(table.items()):
+        if column.dtype == object:  # a Parquet file may hold lists
+            column = column.where(column.map(np.isscalar))
         own, values = step(name, str(heading), position), column.dropna().unique().tolist()
         yield from _in_value(f"{own}.key", heading, 1)
         for value in values if len(values) <= 4 * SHORT else ():
