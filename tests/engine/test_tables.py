@@ -242,3 +242,9 @@ def test_any_table_survives_any_separator(read, rows, separator):
     out = io.StringIO()
     csv.writer(out, delimiter=separator).writerows([("text", "number"), *rows])
     assert list(read(out.getvalue()).itertuples(index=False, name=None)) == rows
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_skipping_every_row_is_refused(read, count):
+    with pytest.raises(Problem, match=f"`skip_last: {count}` .* leaves none"):
+        read(CLEAN, skip_last=count)

@@ -84,5 +84,9 @@ class Dataset(Strict):
     numbers: list[str] = []
     percent: list[str] = []
 
+    @property
+    def decimal_mark(self) -> str:
+        return "," if self.decimal == "," or self.thousands == "." else "."
+
 
 Datasets = dict[Annotated[str, AfterValidator(_argument_name)], Dataset]

@@ -126,7 +126,7 @@ def _plain(
     cells: "pd.Series[str]", spec: Dataset, is_declared: bool, separator: str
 ) -> "pd.Series[str]":
     """The cells with a decimal point and no grouping, as far as the settings say how."""
-    has_comma = spec.decimal == "," or spec.thousands == "."
+    has_comma = spec.decimal_mark == ","
     cells, mark = cells.str.replace("−", "-"), spec.thousands
     if is_declared:
         cells = cells.str.replace("^'|[ \u00a0]*[%$€£¥][ \u00a0]*", "", regex=True)

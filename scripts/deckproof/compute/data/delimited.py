@@ -153,7 +153,8 @@ class _File:
         for count, row in enumerate(self.rows(), 1):
             if count > 1 and self._is_ragged(row):
                 ragged.append((count, row))
-        for row in (row for number, row in ragged if number <= count - self._spec.skip_last):
+        if ragged and ragged[0][0] <= count - self._spec.skip_last:
+            row = ragged[0][1]
             raise self.problem(
                 f"this row has {len(row.cells)} cells, but the header has {len(self.names)}. Is "
                 f"the file cut short, or a cell's quotes missing? In {DATASETS}, set `separator:` "
@@ -177,10 +178,9 @@ class _File:
     def parse(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """What pandas makes of the file, and the text of each column but those of fractions."""
         spec = self._spec
-        decimal = "," if spec.decimal == "," or spec.thousands == "." else "."
         try:
             with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-                parsed = self._read(decimal=decimal)
+                parsed = self._read(decimal=spec.decimal_mark)
         except pd.errors.ParserError:
             self._refuse_ragged_rows()
             raise
@@ -190,13 +190,19 @@ class _File:
         last, beyond = parsed[self.names[-1]], parsed.drop(columns=self.names)
         if last[is_case].isna().any() or beyond.notna().any(axis=None):
             self._refuse_ragged_rows()
+        if spec.skip_last and spec.skip_last >= is_case.sum():
+            message = (
+                f"`skip_last: {spec.skip_last}` in {DATASETS} leaves none of this file's rows."
+            )
+            raise self.problem(message, 0)
         kept = np.flatnonzero(is_case)[: int(is_case.sum()) - spec.skip_last]
         if len(kept) < len(parsed):
             parsed, texts = (table.iloc[kept].reset_index(drop=True) for table in (parsed, texts))
         if len(self.names) > 1 and len(others) == len(self.names):
-            for index in np.flatnonzero((texts == list(texts)).all(axis=1)):
+            repeats = np.flatnonzero((texts == list(texts)).all(axis=1)).tolist()
+            if repeats:
                 raise self.problem(
-                    "this row repeats the header. Delete it.", self.line_of(int(index))
+                    "this row repeats the header. Delete it.", self.line_of(repeats[0])
                 )
         return parsed[self.names].set_axis(self.names, axis=1), texts
 

@@ -79,16 +79,13 @@ class _Recipe:
         else:
             encoding = spec.encoding.removesuffix("utf-8-sig")
             kind, options = "csv", {"sep": self._separator, "encoding": encoding, **options}
-            options |= {"decimal": self._decimal.strip("."), "thousands": spec.thousands}
+            options |= {
+                "decimal": self._source.spec.decimal_mark.strip("."),
+                "thousands": spec.thousands,
+            }
         given = [f"{key}={value!r}" for key, value in options.items() if value]
         given += (f"{key}={value!r}" for key, value in more.items())
         return f"pd.read_{kind}({', '.join([repr(self._file.name), *given])})"
-
-    @property
-    def _decimal(self) -> str:
-        return (
-            "," if self._source.spec.decimal == "," or self._source.spec.thousands == "." else "."
-        )
 
     @property
     def _separator(self) -> str:
@@ -101,7 +98,9 @@ class _Recipe:
             )
             return len(set(header.columns.str.strip()) & set(self._table))
 
-        return max(";,\t|" if self._decimal == "," else ",;\t|", key=width).strip(",")
+        return max(";,\t|" if self._source.spec.decimal_mark == "," else ",;\t|", key=width).strip(
+            ","
+        )
 
     def _converting(self, column: str) -> str:
         """From the column's text."""
@@ -118,8 +117,8 @@ class _Recipe:
                 code += r'.str.replace(r"^\((.*)\)$|^(.*\d)-$", r"-\1\2", regex=True)'
             code += '.str.replace("−", "-")' if text.str.contains("−").any() else ""
             code += '.str.replace("%", "e-2")' if column in self._source.spec.percent else ""
-            code += f'.str.replace(r"[^-+\\deE{self._decimal}]", "", regex=True)'
-            code += '.str.replace(",", ".")' if self._decimal == "," else ""
+            code += f'.str.replace(r"[^-+\\deE{self._source.spec.decimal_mark}]", "", regex=True)'
+            code += '.str.replace(",", ".")' if self._source.spec.decimal_mark == "," else ""
         return f"{code}.astype({str(right.dtype)!r})"
 
 
