@@ -2,6 +2,7 @@
 
 import pytest
 
+from deckproof.tools.pandoc import citation_keys
 from deckproof.writers.dom import words
 from support import SCRATCH, SETTINGS, TOPIC
 
@@ -202,3 +203,8 @@ def test_one_build_reports_every_fault(course):
     ]
     places = [":".join(line.split(":")[:2]) for line in course.refusal().split("\n")]
     assert places == elsewhere + [f"{SCRATCH}:{3 + 2 * n}" for n in range(34)]
+
+
+def test_sources_in_yaml_may_be_in_either_style():
+    text = "references:\n- id: a1\n- {id: 'b:2', type: book}\n- {type: book, id: c3}\n"
+    assert citation_keys(None, text, "sources.yml") == ["a1", "b:2", "c3"]

@@ -45,7 +45,7 @@ def as_document(blocks: str) -> str:
 def citation_keys(tools: Tools, bibliography: str, file: str) -> list[str]:
     formats = {".json": "csljson", ".ris": "ris", ".bibtex": "bibtex"}
     if file.endswith((".yml", ".yaml")):
-        return re.findall(r"(?m)^[\s-]*id: *[\"']?([^\"'\s]+)", bibliography)
+        return re.findall(r"(?m)(?:^[\s-]*|[{,]\s*)id: *[\"']?([^\"'\s,}]+)", bibliography)
     given = formats.get(Path(file).suffix, "biblatex")
     entries = _convert(tools, bibliography, given, "csljson", file=file)
     return [entry["id"] for entry in json.loads(entries)]
