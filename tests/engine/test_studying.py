@@ -18,12 +18,15 @@ def visit(page, course, name):
 
 
 def test_the_search_finds_a_slide_and_leads_to_it_on_the_reading_page(course, phone):
-    course.edit(TOPIC, "Only in the topic.", "Café `</script><img src=x onerror=alert()>`")
+    course.edit(
+        TOPIC, "Only in the topic.", "Café `</script><img src=x onerror=alert()>` [Unseen]{.hidden}"
+    )
     course.edit(SETTINGS, "minutes: 15", "minutes: 15\n    date: Monday 4 May")
     course.build()
     visit(phone, course, "index.html")
     assert "Monday 4 May\nFirst topic: from “We weighed" in phone.inner_text("article")
-    for query, count in [("secret", "No slides"), ("hidden", "No slides"), ("CAFE img", "1 slide")]:
+    counts = dict.fromkeys(["secret", "hidden", "unseen"], "No slides") | {"CAFE img": "1 slide"}
+    for query, count in counts.items():
         phone.fill("#query", query)
         assert phone.inner_text("#count") == count
     assert "</script><img src=x" in phone.inner_text("#found")

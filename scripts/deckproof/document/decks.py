@@ -43,6 +43,10 @@ class Deck:
             zip(self.slides, accumulate(int(s.is_counted) for s in self.slides), strict=True)
         )
 
+    @property
+    def count(self) -> int:
+        return self.numbers[self.slides[-1]]
+
     @cached_property
     def looks(self) -> list[Look]:
         """The first gives the page its scripts."""

@@ -28,8 +28,8 @@ class Slide:
         self.topic, self.look = topic, look
         self.id, self.place, self.minutes = heading.id, heading.place, minutes
         self.title = plain(heading.children)
-        public_title = plain(audience.for_students(heading.children))
-        section = public_title if "starts-block" in heading.classes else ""
+        self.public_title = plain(audience.for_students(heading.children))
+        section = self.public_title if "starts-block" in heading.classes else ""
         self.block = heading.attributes.get("block", section)
         self.rank = headings.rank(heading)
         self.extra = "extra" in heading.classes

@@ -32,7 +32,7 @@ def front_page(edition: Edition, files: set[str]) -> bytes:
             is_draft = name in course.topics and course.topics[name].is_draft
             return "Draft" if is_draft else "Not published"
         is_cut = not copy.plan and copy.borrowed
-        part = f"Published to slide {len(copy.slides)}" if is_cut else "Published"
+        part = f"Published to slide {copy.count}" if is_cut else "Published"
         return f"{part}, with answers" if name in course.settings.release_answers else part
 
     topics = [topic for topic in edition.topics if topic.name in edition.course.topics]
@@ -48,5 +48,5 @@ def front_page(edition: Edition, files: set[str]) -> bytes:
         in_minutes=in_minutes,
         links=links,
         standing=standing,
-        counts={deck.name: len(deck.slides) for deck in edition.decks},
+        counts={deck.name: deck.count for deck in edition.decks},
     )

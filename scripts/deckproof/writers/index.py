@@ -12,7 +12,7 @@ from deckproof.document.edition import Edition
 from deckproof.document.pieces import alt_text
 from deckproof.document.plans import Plan
 from deckproof.document.slides import Slide
-from deckproof.document.tree import marks, plain, walk
+from deckproof.document.tree import Node, changed, marks, plain, walk
 from deckproof.writers.assets import script, text_fonts
 from deckproof.writers.notebooks.modules import given_names
 from deckproof.writers.notices import with_notices
@@ -69,9 +69,9 @@ def _coverage(deck: Deck, plan: Plan) -> dict[str, list[tuple[str, str]]]:
     """For each topic that a meeting covers, the title and address of its slides there."""
     found: dict[str, dict[str, str]] = {}
     for slide in plan.covered:
-        if title := plain(audience.for_students(slide.nodes[:1])):
+        if slide.public_title:
             topic = found.setdefault(plan.used[slide.topic].title, {})
-            topic.setdefault(title, _address(deck, slide))
+            topic.setdefault(slide.public_title, _address(deck, slide))
     return {topic: list(slides.items()) for topic, slides in found.items()}
 
 
@@ -81,12 +81,16 @@ def _searched(decks: list[Deck]) -> list[Found]:
     for deck in decks:
         for slide in deck.plan.own + deck.plan.covered if deck.plan else deck.slides:
             if slide.topic and slide not in found:
-                heading, *body = audience.for_students(slide.nodes)
+                body = changed(audience.for_students(slide.nodes)[1:], _unless_hidden)
                 texts = [plain(body), *(n.text for n in walk(body) if n.kind == "CodeBlock")]
                 texts += (alt_text(n) for n in walk(body) if n.kind == "Image" and not n.children)
                 text = " ".join(" ".join(texts).split())
-                found[slide] = Found(_address(deck, slide), deck.title, plain([heading]), text)
+                found[slide] = Found(_address(deck, slide), deck.title, slide.public_title, text)
     return list(found.values())
+
+
+def _unless_hidden(node: Node) -> list[Node]:
+    return [] if "hidden" in node.classes else [node]
 
 
 def _holds_back(edition: Edition) -> bool:

@@ -6,12 +6,10 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from deckproof.course.media import TOKEN
-from deckproof.document import audience
 from deckproof.document.decks import Deck
 from deckproof.document.edition import Edition
 from deckproof.document.pieces import slot
 from deckproof.document.slides import Slide
-from deckproof.document.tree import plain
 from deckproof.writers.assembly import Assembly, with_each_library_once
 from deckproof.writers.assets import asset, math_style, script, text_fonts
 from deckproof.writers.ink import Ink, board_picture, published_ink
@@ -44,7 +42,7 @@ def reading_page(deck: Deck, edition: Edition, renderer: Renderer) -> bytes:
         html = _relinked(assembly.completed(html, slide, piece, {}), edition.course.decks)
         if slide in ink:
             html += _ink(ink[slide], f"../{quote(deck.name)}.html#/{quote(deck.ids[slide])}", slide)
-        title = plain(audience.for_students(slide.nodes[:1])) if slide.topic else ""
+        title = slide.public_title if slide.topic else ""
         parts.append(
             Part(deck.ids[slide], deck.numbers[slide], title, names[slide.look.key], classes, html)
         )
