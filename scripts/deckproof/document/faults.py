@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from deckproof.document import markup
+from deckproof.document.pandocjson import table_rows
 from deckproof.document.positions import Source
-from deckproof.document.tree import Node, table_rows, walk
+from deckproof.document.tree import Node, walk
 from deckproof.errors import Problem
 from deckproof.template.placeholders import CLOSE, OPEN
 

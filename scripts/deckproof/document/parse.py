@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 
+from deckproof.document.pandocjson import from_pandoc
 from deckproof.document.positions import Source
-from deckproof.document.tree import Node, from_pandoc, walk
+from deckproof.document.tree import Node, walk
 from deckproof.errors import Problem
 from deckproof.template.fill import Line
 from deckproof.tools import pandoc

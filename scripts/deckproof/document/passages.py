@@ -5,7 +5,8 @@ from dataclasses import replace
 from html import escape
 from typing import NamedTuple
 
-from deckproof.document.tree import Node, changed, cited, marks, plain, table_rows, walk
+from deckproof.document.pandocjson import table_rows
+from deckproof.document.tree import Node, changed, cited, marks, plain, walk
 from deckproof.template.placeholders import Mark
 
 _WHERE = {"notes": "notes", "answer": "answer", "frame": "slider"}

@@ -13,8 +13,9 @@ from deckproof.course.media import Reference, tokens_for
 from deckproof.document import markup
 from deckproof.document.formulas import is_displayed
 from deckproof.document.look import Look
+from deckproof.document.pandocjson import to_pandoc
 from deckproof.document.shortcodes import DECK_TITLE
-from deckproof.document.tree import Node, changed, cited, marks, plain, to_pandoc, walk
+from deckproof.document.tree import Node, changed, cited, marks, plain, walk
 from deckproof.files import digest
 from deckproof.template.placeholders import Mark
 from deckproof.tools.quarto import SOURCE

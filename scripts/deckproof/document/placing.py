@@ -7,7 +7,8 @@ from deckproof.compute.catalog import Cell
 from deckproof.document import audience
 from deckproof.document.cells import Cells
 from deckproof.document.look import Look
-from deckproof.document.slides import Slide, grouped, visibility
+from deckproof.document.slides import Slide, visibility
+from deckproof.document.splitting import grouped
 from deckproof.document.tree import Node, walk
 from deckproof.template.placeholders import PLACEHOLDER
 

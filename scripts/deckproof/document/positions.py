@@ -11,7 +11,8 @@ from collections import defaultdict
 from html import unescape
 from itertools import accumulate
 
-from deckproof.document.tree import Node, cited, table_rows
+from deckproof.document.pandocjson import table_rows
+from deckproof.document.tree import Node, cited
 from deckproof.errors import Place
 from deckproof.template.fill import Line
 from deckproof.template.placeholders import PLACEHOLDER

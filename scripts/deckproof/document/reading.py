@@ -24,12 +24,13 @@ from deckproof.document.conditions import with_conditions_settled
 from deckproof.document.crossrefs import Numbering, with_equation_labels
 from deckproof.document.headings import with_slide_headings
 from deckproof.document.look import Look
+from deckproof.document.pandocjson import from_pandoc
 from deckproof.document.parse import loosened, parse
 from deckproof.document.placing import placed
 from deckproof.document.positions import Source
-from deckproof.document.slides import split
+from deckproof.document.splitting import split
 from deckproof.document.topic import Topic
-from deckproof.document.tree import Node, changed, from_pandoc, walk
+from deckproof.document.tree import Node, changed, walk
 from deckproof.document.typed import Typed, refusal, typed_in, typed_in_macros, typed_in_title
 from deckproof.errors import Place, Problem
 from deckproof.template.fill import Filler, Line, lines_of

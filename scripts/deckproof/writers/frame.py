@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 from deckproof.course import addresses
 from deckproof.course.media import Reference, data_uri, tokens_for
 from deckproof.document.look import Look
+from deckproof.document.pandocjson import to_pandoc
 from deckproof.document.pieces import slot
-from deckproof.document.tree import Node, to_pandoc
+from deckproof.document.tree import Node
 from deckproof.files import MEDIA_TYPES, digest
 from deckproof.writers.assets import asset
 from deckproof.writers.dom import Element, inner, make, outer, select

@@ -6,7 +6,8 @@ from deckproof.cache import cache_key
 from deckproof.course.paths import SOURCES
 from deckproof.document.decks import Deck
 from deckproof.document.edition import Edition
-from deckproof.document.tree import Node, changed, to_pandoc
+from deckproof.document.pandocjson import to_pandoc
+from deckproof.document.tree import Node, changed
 from deckproof.tools import pandoc, quarto
 from deckproof.writers.folder import Output
 from deckproof.writers.pacing import pacing

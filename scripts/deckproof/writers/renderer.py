@@ -12,8 +12,9 @@ from deckproof.cache import cache_key
 from deckproof.cores import CORES
 from deckproof.document.edition import Edition
 from deckproof.document.look import Look
+from deckproof.document.pandocjson import to_pandoc
 from deckproof.document.pieces import Piece
-from deckproof.document.tree import Node, to_pandoc
+from deckproof.document.tree import Node
 from deckproof.errors import Problem, Say, counted, noting, stop_on
 from deckproof.files import digest
 from deckproof.tools import quarto
