@@ -12,7 +12,8 @@ from deckproof.course.paths import STUDENT_INDEX
 from deckproof.document.edition import Edition
 from deckproof.document.making import Order, make_edition
 from deckproof.errors import Problem, Say
-from deckproof.writers.review.changes import WORDS, Change, changes, changes_page
+from deckproof.writers.review.changes import changes_page
+from deckproof.writers.review.comparing import WORDS, Change, changes
 
 MOST_LINES = 30  # of one kind on one slide
 

@@ -16,8 +16,9 @@ from deckproof.course.remote import is_offline
 from deckproof.document.edition import Edition
 from deckproof.document.making import Order, make_edition
 from deckproof.errors import Problem, Say
+from deckproof.writers.ahead import render_ahead
 from deckproof.writers.folder import BuildFolder, Output, locked
-from deckproof.writers.outputs import Outputs, holdings, render_ahead
+from deckproof.writers.outputs import Outputs, holdings
 
 
 @contextmanager

@@ -20,8 +20,10 @@ from deckproof.document.evidence import Tally, evidence, in_figures
 from deckproof.document.making import Order, make_edition
 from deckproof.errors import Problem, Say, counted
 from deckproof.files import HARMLESS
+from deckproof.writers.ahead import render_ahead
 from deckproof.writers.folder import BuildFolder
-from deckproof.writers.outputs import Outputs, numbers, render_ahead
+from deckproof.writers.numbers import numbers
+from deckproof.writers.outputs import Outputs
 
 SHOWN_PER_RECORD = 20
 ADVICE = 'Draw each from a result, or write `formats.literal("…", "why it is typed")`.'

@@ -30,7 +30,7 @@ ANNOUNCEMENTS = {
 }
 QUIET_SECONDS = 10
 PRELOADED = ("numpy.", "pandas.", "scipy.", "sklearn.", "matplotlib.", "seaborn.")
-WORKERS = {"experiment": [], "plot": ["drawing", "tying"], "cells": ["cells"]}
+WORKERS = {"experiment": [], "plot": ["styling", "drawing", "tying"], "cells": ["styling", "cells"]}
 
 
 class Runner:

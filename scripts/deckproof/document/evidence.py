@@ -78,7 +78,7 @@ def _gathered(topic: Topic, edition: Edition) -> Iterator[Evidence]:
             _worded(slide.nodes),
             topic.unchecked.get(slide.id, []),
             cells.get(index, []),
-            [figure.attributes["data-plot"] for figure in slide.plots],
+            slide.plot_names,
         )
 
 

@@ -58,6 +58,10 @@ class Slide:
         return f"{self.topic}/{self.id}" if self.topic else self.id
 
     @property
+    def plot_names(self) -> list[str]:
+        return [figure.attributes["data-plot"] for figure in self.plots]
+
+    @property
     def has_answers(self) -> bool:
         return self.with_answers is not self.for_students
 

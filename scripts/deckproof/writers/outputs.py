@@ -1,55 +1,29 @@
 """The files of `build/`. Each is a key, which moves with its content, and a way to make it."""
 
 import json
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 from deckproof.cache import cache_key
 from deckproof.course.paths import FRONT, NUMBERS, SOURCES, STUDENT_INDEX, DeckFiles
 from deckproof.document.decks import Deck
 from deckproof.document.edition import Edition
-from deckproof.document.evidence import evidence
 from deckproof.document.pieces import Piece
 from deckproof.document.publication import Holding
-from deckproof.errors import Say, stop_on
+from deckproof.errors import Say
 from deckproof.tools import quarto
+from deckproof.writers.ahead import ready_renderer
 from deckproof.writers.deck import InstructorsDeck, origins, student_deck
 from deckproof.writers.folder import BuildFolder, Output
 from deckproof.writers.front import front_page
 from deckproof.writers.index import student_index
 from deckproof.writers.ink import published_ink
 from deckproof.writers.notebooks.notebook import notebook, notebook_inputs, topics_with_cells
+from deckproof.writers.numbers import numbers_file
 from deckproof.writers.pacing import pacing
-from deckproof.writers.pages import compile_templates
 from deckproof.writers.qmd import SOURCES_BESIDE, quarto_source
 from deckproof.writers.readable import reading_page
-from deckproof.writers.renderer import Renderer
 from deckproof.writers.review.pages import review_pages
-
-
-def render_ahead(edition: Edition, say: Say) -> None:
-    """Put every deck's pieces in the cache, and use the wait for Quarto."""
-    pieces = [piece for deck in edition.published.values() for piece in deck.student_pieces]
-    pieces += (piece for deck in edition.decks for piece in deck.instructor_pieces)
-    with ThreadPoolExecutor(1) as pool:
-        # These only fill the cache. A fault shows when the output is made.
-        pool.map(lambda deck: quarto_source(deck, edition).make(), edition.decks)
-        pool.map(lambda topic: evidence(topic, edition), edition.topics)
-        pool.submit(compile_templates)
-        _renderer(edition, say, pieces)
-
-
-def _renderer(edition: Edition, say: Say, pieces: list[Piece]) -> Renderer:
-    """With the pieces and every deck's frame rendered, and the frames' files found."""
-    renderer = Renderer(edition, say)
-    looks = [look for deck in [*edition.decks, *edition.published.values()] for look in deck.looks]
-    renderer.render(pieces, looks)
-    files = {file: look.is_checked for look in looks for file in renderer.frame(look).files}
-    stop_on(edition.load(files))
-    return renderer
 
 
 def holdings(folder: BuildFolder) -> dict[str, Holding]:
@@ -65,7 +39,7 @@ def holdings(folder: BuildFolder) -> dict[str, Holding]:
 
 class Outputs:
     def __init__(self, edition: Edition, say: Say) -> None:
-        self._edition, self.renderer = edition, _renderer(edition, say, [])
+        self._edition, self.renderer = edition, ready_renderer(edition, say, [])
         support = quarto.support_files() | {SOURCES_BESIDE: edition.course.seen.text(SOURCES)}
         self.of_decks = {f"build/qmd/{name}": Output.of(t.encode()) for name, t in support.items()}
         for name, content in edition.media.drawn.items():
@@ -140,7 +114,7 @@ class Outputs:
 
     @property
     def of_numbers(self) -> dict[str, Output]:
-        return {NUMBERS: Output.of(_numbers_file(self._edition))}
+        return {NUMBERS: Output.of(numbers_file(self._edition))}
 
     def current_extras(self, folder: BuildFolder) -> set[str]:
         """A PDF of a deck that has changed could show an old number, or answers since withdrawn."""
@@ -165,27 +139,3 @@ class Outputs:
             FRONT: Output(linking, lambda: front_page(edition, files)),
             STUDENT_INDEX: Output(linking, lambda: student_index(edition, renderer, files)),
         }
-
-
-def numbers(edition: Edition) -> Iterator[dict[str, Any]]:
-    for deck in edition.decks:
-        for slide, own in deck.ids.items():
-            where = {"deck": deck.name, "slide": own}
-            for mark in (mark for piece in slide.for_instructor for mark in piece.numbers):
-                yield where | {"name": mark.about, "value": mark.value, "text": mark.text}
-            for plot in (figure.attributes["data-plot"] for figure in slide.plots):
-                for drawn in (each for each in edition.figure_numbers[plot] if each.name):
-                    entry = {"name": drawn.name, "value": drawn.value, "text": drawn.text}
-                    yield where | entry | {"figure": plot, "frames": drawn.frames}
-
-
-def _numbers_file(edition: Edition) -> bytes:
-    """A build of one deck keeps the entries of the others."""
-    entries, decks = list(numbers(edition)), edition.course.decks
-    if others := set(decks) - {deck.name for deck in edition.decks}:
-        with suppress(OSError, ValueError, TypeError, KeyError):
-            listed = json.loads((edition.course.root / NUMBERS).read_bytes())
-            entries += [entry for entry in listed if entry["deck"] in others]
-    entries.sort(key=lambda entry: decks.index(entry["deck"]))
-    encoder = json.JSONEncoder(ensure_ascii=False)
-    return ("[\n" + ",\n".join(map(encoder.encode, entries)) + "\n]\n").encode()

@@ -7,6 +7,7 @@ import linecache
 import os
 import sys
 import traceback
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -19,12 +20,11 @@ from deckproof.compute.job import Drawing, Job, Outcome, generator_seed
 from deckproof.compute.results.decode import decode
 from deckproof.compute.results.encode import encode
 from deckproof.compute.results.migration import from_format_1
+from deckproof.compute.results.stored import Stored
 from deckproof.compute.worker import probes, rewriting
 from deckproof.compute.worker.asker import is_installed
 from deckproof.compute.worker.parallel import Setting, carry_over
 from deckproof.errors import Place, Problem
-
-_REWRITES = {"experiment": rewriting.for_tests, "plot": rewriting.for_labels}
 
 
 def run(job: Job, environment: dict[str, str], log: Path) -> Outcome | Problem:
@@ -36,64 +36,96 @@ def run(job: Job, environment: dict[str, str], log: Path) -> Outcome | Problem:
     others = [p for p in sys.path if is_installed(p + os.sep) or not Path(p, PACKAGE).is_dir()]
     sys.path[:] = [str(root), *others]
     try:
-        cache = Cache(job.cache_folder)
-        arguments = {name: datasets.load(source, cache) for name, source in job.sources.items()}
-        tables = {name: table.copy(deep=False) for name, table in arguments.items()}
-        if job.task.kind != "experiment":
-            from deckproof.compute.worker import drawing, tying
-
-            drawing.set_style(job.style, job.fonts, job.task.setup.figures)
-        if job.task.kind == "cells":
-            from deckproof.compute.worker.cells import Notebook
-
-            notebook = Notebook(job.task, log.parent)
-        setting = Setting(root, log, job.seed, job.task.name, os.getpid())
-        watcher, imports, randomness = setting.enter()
-        imports.rewrite = _REWRITES.get(job.task.kind)
-        carry_over(setting)
-        with randomness.seeded(job.task.name):
-            if job.task.kind == "cells":
-                function: Any = notebook.run
-            else:
-                function = getattr(importlib.import_module(job.task.module), job.task.name)
-            reads = getattr(function, "deckproof_reads", () if job.task.setup.is_frozen else None)
-            for path in reads or ():
-                watcher.path("file", path)
-            value = _call(function, job, arguments)
-        with watcher.paused():
-            if job.task.kind == "plot":
-                frames, labels = value
-                lines = linecache.getlines(str(root / job.task.place.file))
-                source = "".join(inspect.getblock(lines[job.task.place.line - 1 :]))
-                value = Drawing(frames, tying.tie(labels, job.results, tables, source))
-        imports.note_packages()
+        return _Run(job, root, log).outcome()
     except (Exception, SystemExit) as error:
         return _located(error, job, root)
-    with watcher.paused():
-        notes = [json.loads(line) for line in log.read_bytes().splitlines()]
-    notes = [note for note in notes if reads is None or note[0] != "unseen"]
-    return Outcome(value, notes, {where: runs for where, runs in probes.seen.items() if any(runs)})
 
 
-def _call(function: Any, job: Job, arguments: dict[str, Any]) -> Any:
-    name = job.task.name
-    if job.old_result is not None:
-        return encode(from_format_1(job.old_result, get_type_hints(function).get("return")), name)
-    tables = list(arguments.values())
-    arguments |= {given: decode(stored) for given, stored in job.results.items()}
-    if RNG in job.task.inputs:
-        arguments[RNG] = np.random.default_rng(generator_seed(job.seed, name))
-    if job.task.kind != "experiment":
-        from deckproof.compute.worker import drawing
+class _Run:
+    """The modules for a kind of task are imported only for that kind, and before it is watched."""
+
+    def __init__(self, job: Job, root: Path, log: Path) -> None:
+        self._job, self._task, self._root, self._log = job, job.task, root, log
+        cache = Cache(job.cache_folder)
+        self._tables = {name: datasets.load(source, cache) for name, source in job.sources.items()}
+        self._declares_reads = job.task.setup.is_frozen
+
+    def outcome(self) -> Outcome:
+        kinds = {"experiment": self._experiment, "plot": self._plot, "cells": self._cells}
+        value = kinds[self._task.kind]()
+        self._imports.note_packages()
+        with self._watcher.paused():
+            notes = [json.loads(line) for line in self._log.read_bytes().splitlines()]
+        if self._declares_reads:
+            notes = [note for note in notes if note[0] != "unseen"]
+        seen = {where: runs for where, runs in probes.seen.items() if any(runs)}
+        return Outcome(value, notes, seen)
+
+    def _experiment(self) -> Stored:
+        with self._watched(rewriting.for_tests):
+            return self._result_of(self._function())
+
+    def _cells(self) -> Stored:
+        from deckproof.compute.worker.cells import Notebook
+
+        self._set_style()
+        notebook = Notebook(self._task, self._log.parent)
+        with self._watched(None):
+            return self._result_of(notebook.run)
+
+    def _plot(self) -> Drawing:
+        from deckproof.compute.worker import drawing, tying
         from deckproof.compute.worker.labels import Labels
 
-        drawing.keep_as_text([stored.plain for stored in job.results.values()], tables)
-        if job.task.kind == "plot":
-            labels = Labels(job.root.resolve(), job.task, job.number_style)
-            return drawing.svg_frames(function(**arguments), labels.end_frame), labels.frames
-    if (value := function(**arguments)) is None:
-        raise Problem(f"`{name}` returns nothing. Return its results, in a dict for one.")
-    return encode(value, name)
+        self._set_style()
+        with self._watched(rewriting.for_labels):
+            function, arguments = self._function(), self._arguments()
+            labels = Labels(self._root, self._task, self._job.number_style)
+            frames = drawing.svg_frames(function(**arguments), labels.end_frame)
+        with self._watcher.paused():
+            lines = linecache.getlines(str(self._root / self._task.place.file))
+            source = "".join(inspect.getblock(lines[self._task.place.line - 1 :]))
+            return Drawing(
+                frames, tying.tie(labels.frames, self._job.results, self._tables, source)
+            )
+
+    def _set_style(self) -> None:
+        from deckproof.compute.worker import styling
+
+        job = self._job
+        styling.set_style(job.style, job.fonts, job.task.setup.figures)
+        results = [stored.plain for stored in job.results.values()]
+        styling.keep_as_text(results, list(self._tables.values()))
+
+    def _watched(self, rewrite: rewriting.Rewrite | None) -> AbstractContextManager[None]:
+        setting = Setting(self._root, self._log, self._job.seed, self._task.name, os.getpid())
+        self._watcher, self._imports, randomness = setting.enter()
+        self._imports.rewrite = rewrite
+        carry_over(setting)
+        return randomness.seeded(self._task.name)
+
+    def _function(self) -> Any:
+        function = getattr(importlib.import_module(self._task.module), self._task.name)
+        if (reads := getattr(function, "deckproof_reads", None)) is not None:
+            self._declares_reads = True
+            for path in reads:
+                self._watcher.path("file", path)
+        return function
+
+    def _arguments(self) -> dict[str, Any]:
+        given: dict[str, Any] = {name: t.copy(deep=False) for name, t in self._tables.items()}
+        given |= {name: decode(stored) for name, stored in self._job.results.items()}
+        if RNG in self._task.inputs:
+            given[RNG] = np.random.default_rng(generator_seed(self._job.seed, self._task.name))
+        return given
+
+    def _result_of(self, function: Any) -> Stored:
+        name, old = self._task.name, self._job.old_result
+        if old is not None:
+            return encode(from_format_1(old, get_type_hints(function).get("return")), name)
+        if (value := function(**self._arguments())) is None:
+            raise Problem(f"`{name}` returns nothing. Return its results, in a dict for one.")
+        return encode(value, name)
 
 
 def _located(error: BaseException, job: Job, root: Path) -> Problem:
