@@ -1,11 +1,11 @@
 """The results that differ from an earlier record, as Markdown."""
 
-import re
 from typing import Any
 
 from deckproof.compute.results.stored import ABSENT, differences
 from deckproof.document.edition import Edition
 from deckproof.document.tree import marks
+from deckproof.writers.markdown import escaped
 
 
 def moved_results(old: dict[str, Any], edition: Edition, ref: str, with_cells: bool) -> str:
@@ -74,4 +74,4 @@ def _cells(old: Any, new: Any) -> list[str]:
         cells = [f"{v:.{digits}g}" if isinstance(v, float) else str(v)[:60] for v in (old, new)]
         if cells[0] != cells[1]:
             break
-    return [re.sub(r"([\\`*_<>|\[\]$&@#~])", r"\\\1", " ".join(cell.split())) for cell in cells]
+    return [escaped(cell) for cell in cells]

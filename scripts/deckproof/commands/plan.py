@@ -7,7 +7,7 @@ from deckproof.commands.remarks import on_drafts
 from deckproof.course.paths import SETTINGS
 from deckproof.document.making import Order, make_edition
 from deckproof.document.pace import in_minutes, outlook, pace
-from deckproof.document.plans import Plan
+from deckproof.document.plans import BLOCK_HEADINGS, Plan
 from deckproof.errors import Say
 
 
@@ -20,7 +20,7 @@ def plan(root: Path, say: Say) -> str:
 
 
 def _table(plan: Plan, own_pace: float | None) -> str:
-    rows: list[tuple[str, ...]] = [("Block", "Slides", "Minutes", "Elapsed")]
+    rows: list[tuple[str, ...]] = [BLOCK_HEADINGS]
     rows += (block.cells for block in plan.blocks)
     if plan.seconds:
         real = ["Real", *(in_minutes(b.seconds) if b.seconds else "–" for b in plan.blocks)]

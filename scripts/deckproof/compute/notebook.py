@@ -1,5 +1,6 @@
 """Where and how a topic's cells run, going by its Quarto options."""
 
+import os
 from typing import Any, NamedTuple
 
 from deckproof.course.options import looked_up
@@ -15,6 +16,10 @@ class CellSetup(NamedTuple):
     figures: dict[str, Any] | None = None  # or else they take the course's style
     is_frozen: bool = False  # its author has told Quarto to rerun it only when its code changes
     is_checked: bool = True
+
+    @property
+    def python_path(self) -> list[str]:
+        return self.environment.get("PYTHONPATH", ".").split(os.pathsep)
 
 
 def setup_for(topic: TopicFile, is_house: bool) -> CellSetup:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from deckproof.document.tree import INLINE, Node, changed, headed_by, walk
 
+NOTE_KEYS = ("notes", "data-notes")  # the attributes that hold notes
 PRIVATE = {"notes", "answer"}
 MARKS = ("notes", "answer", "correct")  # the classes that students must not get
 
@@ -28,7 +29,7 @@ def with_private_sections(nodes: list[Node]) -> list[Node]:
 def with_notes_as_nodes(node: Node) -> list[Node]:
     """Reveal also takes notes from an attribute."""
     given = node.attributes
-    node.attributes = {k: v for k, v in given.items() if k not in ("notes", "data-notes")}
+    node.attributes = {k: v for k, v in given.items() if k not in NOTE_KEYS}
     texts = [Node("Str", text=given[key]) for key in given if key not in node.attributes]
     if node.kind in INLINE:
         return [node, *(Node("Span", [text], classes=["notes"]) for text in texts)]

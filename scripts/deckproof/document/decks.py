@@ -11,6 +11,7 @@ from deckproof.course import addresses
 from deckproof.course.folder import Course
 from deckproof.course.paths import PLOTS, SETTINGS
 from deckproof.document import audience
+from deckproof.document.audience import NOTE_KEYS
 from deckproof.document.headings import rank
 from deckproof.document.look import Look
 from deckproof.document.pieces import Piece, readdressed
@@ -145,7 +146,7 @@ def _title_slide(
 def _quartos_title_slide(topic: Topic) -> Slide:
     """It comes with the page. Only its notes are ours."""
     given = topic.look.given.get("title-slide-attributes", {})
-    texts = (str(given[key]) for key in ("notes", "data-notes") if key in given)
+    texts = (str(given[key]) for key in NOTE_KEYS if key in given)
     notes = [Node("Div", [Node("Para", _text(text))], classes=["notes"]) for text in texts]
     heading = Node("Header", topic.front["title"], id="title-slide", detail=1)
     slide = Slide([heading, *notes], topic.look)

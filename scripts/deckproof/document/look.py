@@ -11,15 +11,17 @@ from deckproof.course.folder import Course
 from deckproof.course.options import as_list
 from deckproof.course.paths import SOURCES, joined
 from deckproof.course.topicfiles import TopicFile
+from deckproof.document.audience import NOTE_KEYS
 from deckproof.errors import Place
 from deckproof.files import MEDIA_TYPES, digest
 from deckproof.tools.install import Tools
+from deckproof.tools.quarto import NO_TITLE_SLIDE
 
 HOUSE = "deckproof"  # as a theme
 ORDER = "\ufdd3"  # what Quarto writes for the number of a figure, a table or a theorem
 _OF_THE_HOUSE = {
     "title": "Slides",
-    "template-partials": ["_support/title-slide.html"],
+    "template-partials": [NO_TITLE_SLIDE],
     "width": 1280,
     "height": 720,
     "margin": 0,
@@ -96,7 +98,7 @@ class Look:
             k: v for k, v in given.items() if v != "" and not _NOT_FOR_QUARTO.fullmatch(k)
         }
         if attributes := options.get("title-slide-attributes"):
-            public = {k: v for k, v in attributes.items() if k not in ("notes", "data-notes")}
+            public = {k: v for k, v in attributes.items() if k not in NOTE_KEYS}
             options["title-slide-attributes"] = public
         if self.is_house:
             own = {k: v for k, v in options.items() if k not in (*_OF_THE_TITLE, "theme")}

@@ -11,6 +11,7 @@ from deckproof.document.topic import Topic, title_of
 from deckproof.document.tree import Node
 
 NOTABLE_SHARE = 0.1  # of the planned minutes, left unfilled
+BLOCK_HEADINGS = ("Block", "Slides", "Minutes", "Elapsed")
 
 
 @dataclass(frozen=True)

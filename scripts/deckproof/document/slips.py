@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from deckproof.course.paths import THEME
 from deckproof.document import markup
-from deckproof.document.audience import MARKS, PRIVATE
+from deckproof.document.audience import MARKS, NOTE_KEYS, PRIVATE
 from deckproof.document.faults import matches
 from deckproof.document.parse import UNCLOSED
 from deckproof.document.positions import Source
@@ -127,11 +127,7 @@ def _of_hiding(node: Node, source: Source) -> Iterator[str]:
         is_hidden = "hidden" in attributes or re.search(
             r"display:\s*none", attributes.get("style", "")
         )
-        if (
-            is_hidden
-            or {"notes", "data-notes"} & set(attributes)
-            or attributes.get("type") in PRIVATE
-        ):
+        if is_hidden or attributes.keys() & NOTE_KEYS or attributes.get("type") in PRIVATE:
             yield _SEEN
     is_indented = (
         node.kind == "CodeBlock"

@@ -16,6 +16,7 @@ from deckproof.document.topic import Topic
 from deckproof.errors import Problem
 from deckproof.files import read_source
 from deckproof.preview.merge import merged
+from deckproof.template.tags import BLOCKS
 from deckproof.tools import pandoc
 from deckproof.tools.install import Tools
 from deckproof.writers.assembly import filled
@@ -23,7 +24,6 @@ from deckproof.writers.assembly import filled
 MOST_SLIDES = 4  # with more, Quarto is about as quick
 _NOTES = '<aside class="notes">'
 _TAG = re.compile(r"(?s)<%[-+]?\s*(\w+).*?%>")
-_BLOCKS = ("if", "for", "call", "macro", "with", "filter", "raw")
 Edit = tuple[Slide, Piece, Piece]  # a slide of the last draft, and a piece before and after
 
 
@@ -60,7 +60,9 @@ def edits_in(topic: Topic, edition: Edition) -> Iterator[Edit]:
     starts = {slide.place.line for slide in slides}  # such a line may also be a callout's title
     cuts = [0, *(at for at in range(1, len(old)) if lines[at] in starts), len(old)]
     moved = [(a, b) for a, b in pairwise(cuts) if old[a:b] != new[a:b]]
-    for start, end in moved if len(old) == len(new) and len(moved) <= MOST_SLIDES else ():
+    if len(old) != len(new) or len(moved) > MOST_SLIDES:
+        return
+    for start, end in moved:
         own = [s for s in slides if lines[start] <= s.place.line < lines[end] + (end == len(old))]
         opening = _opening(new[:start]) if topic.look.is_checked else ""
         if opening is None:
@@ -77,7 +79,7 @@ def _opening(above: list[str]) -> str | None:
     Nothing, if a slide that is read alone might give a name another value."""
     parts, depth = above[:1], 0
     for tag in _TAG.finditer(re.sub(r"(?s)<#.*?#>", "", "".join(above[1:]))):
-        depth += (tag[1] in _BLOCKS) - tag[1].startswith("end")
+        depth += (tag[1] in BLOCKS) - tag[1].startswith("end")
         if tag[1] in ("set", "import", "from"):
             if depth or (tag[1] == "set" and "=" not in tag[0]):
                 return None

@@ -22,7 +22,7 @@ _LONE_TAG = re.compile(
 )
 _ESCAPE = re.compile(r"""(\\[\\'"\n]|\\n(?![a-z])|\\u[0-9a-fA-F]{4})|\\""")
 _CLOSERS = {"<<": ">>", "<%": "%>", "<#": "#>"}
-_BLOCKS = ("for", "if", "call", "macro", "filter", "with", "block", "raw")
+BLOCKS = ("for", "if", "call", "macro", "filter", "with", "block", "raw")
 _TO_SHOW = "To show `{}` itself, put it between `<% raw %>` and `<% endraw %>`."
 
 
@@ -70,9 +70,9 @@ def guarded(source: str, file: str, problems: list[Problem], jinja: jinja2.Envir
                 )
                 return left_out
             return before + tag[0] + after
-        if name in _BLOCKS:
+        if name in BLOCKS:
             blocks.append((name, place))
-        elif name.startswith("end") and name[3:] in _BLOCKS:
+        elif name.startswith("end") and name[3:] in BLOCKS:
             if name[3:] not in dict(blocks):
                 raise Problem(f"this `<% {name} %>` closes nothing.", place)
             if blocks[-1][0] != name[3:]:

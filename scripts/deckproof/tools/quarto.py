@@ -19,6 +19,7 @@ from deckproof.tools.install import Tools
 
 # The format of a raw node that Quarto must read for itself, such as a shortcode or a diagram.
 SOURCE = "\ufdd7qmd"
+NO_TITLE_SLIDE = "_support/title-slide.html"
 SUBHEADINGS = "_support/subheadings.lua"
 _LOADER = "_support/load.lua"
 _OURS = re.compile(r"\.|_quarto[.-]|_metadata\.|_environment|deckproof-|_support$")
@@ -46,7 +47,7 @@ def front_matter(format: str, options: dict[str, Any]) -> str:
 def support_files() -> dict[str, str]:
     """What must lie beside a `.qmd` for Quarto to render it. The partial is for decks that bring
     their own title slide."""
-    return {SUBHEADINGS: _script(SUBHEADINGS), "_support/title-slide.html": "\n"}
+    return {SUBHEADINGS: _script(SUBHEADINGS), NO_TITLE_SLIDE: "\n"}
 
 
 @contextmanager

@@ -94,8 +94,7 @@ class DeckWriter:
         self._is_mixed = len(set(self._names.values())) > 1
 
     def section(self, slide: Slide, piece: Piece, attributes: str = "", notes: str = "") -> str:
-        attributes = f'id="{escape(self._deck.ids[slide])}"{attributes}'
-        attributes += f' data-look="{self._names[slide.look.key]}"' if self._is_mixed else ""
+        attributes = f'id="{escape(self._deck.ids[slide])}"{attributes}{self._look_of(slide)}'
         words = re.sub("</?p>", "", self._dresses[slide.look.key].footer) or self._title
         foot = f"<span>{words}</span><span>{self._deck.numbers[slide]}</span>"
         added = {"attributes": attributes, "notes": notes, "foot": foot}
@@ -103,14 +102,16 @@ class DeckWriter:
 
     def board(self, slide: Slide, board: Sheet) -> str:
         """It has no number, so that the slides keep those that the class saw."""
-        given = f'id="{escape(self._deck.ids[slide])}--board-{board.board}"'
-        given += f' data-look="{self._names[slide.look.key]}"' if self._is_mixed else ""
+        given = f'id="{escape(self._deck.ids[slide])}--board-{board.board}"{self._look_of(slide)}'
         classes = "blank page" if slide.look.is_house else "blank"
         picture = board_picture(board, slide.look.words["deckproof-board"])
         return (
             f'<section {given} class="slide level2 board" data-visibility="uncounted">'
             f'<div class="{classes}" style="height: {board.size[1]:g}px">{picture}</div></section>'
         )
+
+    def _look_of(self, slide: Slide) -> str:
+        return f' data-look="{self._names[slide.look.key]}"' if self._is_mixed else ""
 
     def notes(self, slide: Slide, piece: Piece) -> str:
         return self._assembly.completed(self._renderer.rendered(piece).notes, slide, piece, {})

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from deckproof.document.decks import Deck
 from deckproof.document.headings import Minutes
-from deckproof.document.plans import Plan
+from deckproof.document.plans import BLOCK_HEADINGS, Plan
 from deckproof.document.slides import Slide, total
 
 
@@ -75,11 +75,7 @@ def _plan(plan: Plan) -> str:
     def prose(text: str) -> str:
         return re.sub("`(.*?)`", r"<code>\1</code>", escape(text))
 
-    lines = [
-        "<table><thead>",
-        row("th", ("Block", "Slides", "Minutes", "Elapsed")),
-        "</thead><tbody>",
-    ]
+    lines = ["<table><thead>", row("th", BLOCK_HEADINGS), "</thead><tbody>"]
     lines += [*(row("td", block.cells) for block in plan.blocks), "</tbody></table><ul>"]
     lines += [
         *(f"<li><strong>{name}:</strong> {prose(text)}.</li>" for name, text in plan.summary),

@@ -19,7 +19,7 @@ def quarto_source(deck: Deck, edition: Edition) -> Output:
     paced, look = pacing(deck), deck.looks[0]
     has_own_title = bool(deck.slides[0].for_students.blocks) and not deck.slides[0].topic
     options = look.options | {"filters": [quarto.SUBHEADINGS], "title": deck.title}
-    options |= {"template-partials": ["_support/title-slide.html"]} if has_own_title else {}
+    options |= {"template-partials": [quarto.NO_TITLE_SLIDE]} if has_own_title else {}
     if look.bibliography == [SOURCES]:
         options |= {"bibliography": SOURCES_BESIDE, "suppress-bibliography": True}
     for key in ("html-math-method", "crossref"):  # the build does their work

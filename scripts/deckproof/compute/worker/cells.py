@@ -57,7 +57,7 @@ class Notebook:
     def __init__(self, task: Task, scratch: Path) -> None:
         os.environ["IPYTHONDIR"] = str(scratch)
         os.environ.update(task.setup.environment, PLOTLY_RENDERER="plotly_mimetype")
-        self._path = task.setup.environment.get("PYTHONPATH", ".").split(os.pathsep)
+        self._path = task.setup.python_path
         self._task, self._outputs = task, list[list[Any]]()
         self._charts = count()
         config = Config({"HistoryManager": {"enabled": False}})

@@ -1,17 +1,8 @@
-"""Cells in Jupyter's format, and text that stays text in them."""
+"""Cells in Jupyter's format."""
 
-import re
 from typing import Any
 
 JupyterCell = dict[str, Any]
-
-
-def escaped(text: str) -> str:
-    return re.sub(r"([\\`*_<>\[\]$&#~])", r"\\\1", " ".join(text.split()))
-
-
-def quoted(name: str) -> str:
-    return escaped(name) if "`" in name else f"`{name}`"
 
 
 def text_cell(markdown: str) -> JupyterCell:

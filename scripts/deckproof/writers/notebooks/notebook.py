@@ -10,7 +10,8 @@ from deckproof.document.edition import Edition
 from deckproof.document.placing import Placed
 from deckproof.document.topic import Topic
 from deckproof.document.tree import plain
-from deckproof.writers.notebooks.cells import JupyterCell, code_cell, escaped, text_cell
+from deckproof.writers.markdown import escaped
+from deckproof.writers.notebooks.cells import JupyterCell, code_cell, text_cell
 from deckproof.writers.notebooks.choosing import chosen_cells, own_cells
 from deckproof.writers.notebooks.setup import SetUp
 

@@ -1,6 +1,5 @@
 """The cells that stand in for the build: they load the data, and compute the results anew."""
 
-import os
 import re
 from collections.abc import Iterator
 from pathlib import PurePath
@@ -15,7 +14,8 @@ from deckproof.document.edition import Edition
 from deckproof.document.placing import Placed
 from deckproof.document.topic import Topic
 from deckproof.errors import Place, Problem
-from deckproof.writers.notebooks.cells import JupyterCell, code_cell, escaped, quoted, text_cell
+from deckproof.writers.markdown import escaped, quoted
+from deckproof.writers.notebooks.cells import JupyterCell, code_cell, text_cell
 from deckproof.writers.notebooks.modules import given_names, modules_for
 
 _MODULE_MAGIC = '''\
@@ -54,8 +54,7 @@ class SetUp:
         needed, tasks = edition.catalog.upstream(given), edition.catalog.tasks
         data = [name for name in needed if name in edition.sources]
         calls = [self._call(tasks[name]) for name in needed if name in tasks]
-        searched = task.setup.environment.get("PYTHONPATH", ".").split(os.pathsep)
-        folders = [joined(task.setup.folder, folder) for folder in (".", *searched)]
+        folders = [joined(task.setup.folder, folder) for folder in (".", *task.setup.python_path)]
         code += statements("\n".join(calls))
         modules = modules_for(code, edition.course.root, [*folders, "."])
         everything = "\n".join([*self._codes, *(module.source for module in modules)])
