@@ -30,4 +30,5 @@ jobs:
       # The first build also gets the data that the lectures' tests need.
       - run: deckproof build
       - run: deckproof verify
+      - run: git diff --exit-code data/results
       - run: python -m pytest -n 2

@@ -51,7 +51,8 @@ def files_under(folder: Path) -> list[Path]:
     for parent, folders, names in os.walk(folder, followlinks=True):
         folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
         found += [Path(parent, name) for name in names if name[0] not in ".#" and name[-1] != "~"]
-    return sorted(found)
+    found = [path for path in found if path.name not in HARMLESS]
+    return sorted(found, key=lambda path: path.parts)  # Windows would ignore case
 
 
 def check_size(path: Path, limit: int, name: str) -> None:

@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from deckproof.compute.inputs import Input, state
 from deckproof.errors import Problem
+from deckproof.files import files_under
 from deckproof.tools import browser, conda
 from deckproof.tools import install as tools
 from deckproof.writers.folder import BuildFolder
@@ -88,8 +90,12 @@ def test_an_older_mac_gets_a_sass_that_starts_there(monkeypatch):
 
 
 def test_tasks_that_cannot_be_forked_give_the_same_build(course, monkeypatch):
+    """A library that makes a generator as it loads must not look like a draw of the course's."""
+    course.experiments("from scipy import stats\n@experiment\ndef tail(): return stats.norm.sf(1)")
+    course.build()
     before = course.shipped()
     shutil.rmtree(course.root / "build")
+    shutil.rmtree(course.root / "data/results")
     monkeypatch.setattr(multiprocessing, "get_all_start_methods", lambda: ["spawn"])
     course.build()
     assert course.shipped() == before
@@ -105,6 +111,20 @@ def test_no_text_depends_on_the_systems_encoding(course):
             [*COMMAND, *command], cwd=course.root, env=environment(**legacy), capture_output=True
         )
         assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_name_as_a_mac_stores_it_is_the_name_as_typed(course):
+    course.write("deck/topics/re\u0301sume\u0301.qmd", "## One\n")
+    assert "Built" in course.build("r\u00e9sum\u00e9")
+
+
+def test_what_a_file_manager_leaves_in_a_folder_is_no_input(tmp_path):
+    (tmp_path / "a.csv").write_text("a")
+    before = state(Input("file", "."), tmp_path)
+    for name in (".DS_Store", "Thumbs.db"):
+        (tmp_path / name).write_text("view")
+    assert state(Input("file", "."), tmp_path) == before
+    assert files_under(tmp_path) == [tmp_path / "a.csv"]
 
 
 def test_a_deck_renamed_by_case_alone_stays(course, monkeypatch):

@@ -10,6 +10,7 @@ from deckproof.errors import Problem
 from deckproof.files import ENGINE, HARMLESS, files_under
 
 IGNORED = "build/\ndata/raw/\n__pycache__/\n.*.part\n"
+ATTRIBUTES = "# Results are tied to the bytes of files, so line ends must stay.\n* -text\n"
 WORKFLOW = ".github/workflows/pages.yml"
 PACKAGES = ("matplotlib", "numpy", "pandas", "scikit-learn", "scipy")
 
@@ -29,6 +30,7 @@ def new(folder: Path, blank: bool) -> str:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(path.read_bytes())
     (folder / ".gitignore").write_text(IGNORED, encoding="utf-8")
+    (folder / ".gitattributes").write_text(ATTRIBUTES, encoding="utf-8")
     (folder / "requirements.txt").write_text(_requirements(), encoding="utf-8")
     (folder / WORKFLOW).parent.mkdir(parents=True)
     (folder / WORKFLOW).write_text(_workflow(), encoding="utf-8")

@@ -21,12 +21,13 @@ SHELL_VARIABLES = {
     "REF",
     "PAGE",
 }
-# Every task gets these: one numeric thread, no window, and one order for a set of names.
+# Every task gets these: one numeric thread, no window, UTF-8, and one order for a set of names.
 FIXED_VARIABLES = {
     **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")},
     "VECLIB_MAXIMUM_THREADS": "1",
     "MPLBACKEND": "svg",
     "PYTHONIOENCODING": "utf-8",
+    "PYTHONUTF8": "1",
     "PYTHONHASHSEED": "0",
     "PYTHONWARNINGS": "ignore:resource_tracker",  # it tidies up after pools that a task left open
 }
@@ -65,7 +66,8 @@ def state(used: Input, root: Path) -> str | None:
     with suppress(OSError, ValueError):
         match used.kind:
             case "file" if path.is_dir():
-                files = sorted(file for file in path.rglob("*") if file.is_file())
+                found = (f for f in path.rglob("*") if f.is_file() and f.name not in HARMLESS)
+                files = sorted(found, key=lambda file: file.parts)
                 return digest(
                     {file.relative_to(path).as_posix(): file_digest(file) for file in files}
                 )

@@ -108,7 +108,9 @@ def _in_process(job: Job, environment: dict[str, str], folder: Path) -> None:
     (folder / "part").replace(folder / "outcome")
     for stream in (sys.stdout, sys.stderr):
         stream.flush()
-    os._exit(0)  # without waiting for threads or processes that the task left running
+    for child in multiprocessing.active_children():  # Windows has no group to end
+        child.kill()
+    os._exit(0)  # without waiting for threads that the task left running
 
 
 def _follow_parent() -> None:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import unicodedata
 from collections import Counter
 from copy import copy
 from pathlib import PurePosixPath
@@ -127,7 +128,8 @@ def named(topics: list[TopicFile]) -> dict[str, TopicFile]:
         parts = [*path.parts[:-1], path.stem] if uses[path.stem.lower()] > 1 else [path.stem]
         if path.stem.lower() == "index":
             parts = list(path.parts[:-1]) or ["slides"]
-        name = re.sub(r"[^\w-]+", "-", "-".join(parts)).strip("-") or "slides"
+        spelt = unicodedata.normalize("NFC", "-".join(parts))  # a Mac may store é as two characters
+        name = re.sub(r"[^\w-]+", "-", spelt).strip("-") or "slides"
         if other := next((found[n] for n in found if n.lower() == name.lower()), None):
             message = f"this topic and {other.file} would both be called `{name}`. Keep one."
             raise Problem(message, Place(topic.file))

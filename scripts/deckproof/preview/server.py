@@ -32,12 +32,16 @@ TYPES = {
 KEEP_ALIVE_SECONDS, PATIENCE_SECONDS = 15, 3
 
 
+class _Server(ThreadingHTTPServer):
+    allow_reuse_address = os.name != "nt"  # there, it would share the port with another preview
+
+
 def serve(root: Path, only: str | None, port: int, opens_browser: bool, say: Say) -> None:
     require_course(root)
     root = root.resolve()
     views, home = Views(root, only or "", say), DeckFiles.of(only).instructor if only else FRONT
     try:
-        server = ThreadingHTTPServer(("127.0.0.1", port), partial(Handler, views, home))
+        server = _Server(("127.0.0.1", port), partial(Handler, views, home))
     except OSError as error:
         raise Problem(f"cannot listen on port {port}: {error.strerror}. Try `--port 0`.") from None
     address = f"http://127.0.0.1:{server.server_port}/"
@@ -50,11 +54,16 @@ def serve(root: Path, only: str | None, port: int, opens_browser: bool, say: Say
         for changes in watchfiles.watch(*folders, step=5, rust_timeout=50, yield_on_timeout=True):
             while jobs:
                 threading.Thread(target=jobs.pop(), daemon=True).start()
-            paths = {Path(path) for _, path in changes}
+            paths = {Path(path) for change, path in changes if not _is_echo(change, path)}
             if saved := {path for path in paths if not _is_ours(path, root)}:
                 views.saved(saved)
     finally:
         views.cancel()
+
+
+def _is_echo(change: watchfiles.Change, path: str) -> bool:
+    """Windows tells of a file's folder as well as of the file."""
+    return change == watchfiles.Change.modified and os.path.isdir(path)
 
 
 def _is_ours(path: Path, root: Path) -> bool:

@@ -113,7 +113,10 @@ class Views:
         """A task may write files as it runs, and must not cancel itself by that."""
         read = {file for view in self._views.values() if view.draft for file in view.draft.inputs}
         given = (file for file in files if file in read or file.endswith(SOURCES))
-        now = {file: file_digest(self._root / file) for file in given}
+        try:
+            now = {file: file_digest(self._root / file) for file in given}
+        except OSError:  # an editor holds it, or has just moved it away
+            return True
         now = {file: was for file, was in now.items() if was != EMPTY}  # as in mid-write
         has_changed = not now.items() <= self._digests.items()
         self._digests |= now

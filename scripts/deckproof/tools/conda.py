@@ -34,7 +34,8 @@ def installed(specs: list[str], installer: Installer, say: Say) -> Path:
             if not _is_whole(prefix):
                 say(f"Installing {specs[0].replace('==', ' ')} in {prefix.parent}")
                 _install(specs, installer, prefix)
-    return prefix
+    # Microsoft Store's Python writes to a private copy of the folder, which Quarto must be told of.
+    return (prefix / "files.json").resolve().parent
 
 
 async def with_dependencies(specs: list[str], prefix: Path) -> None:

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
@@ -117,7 +117,8 @@ def _link(entry: Path, link: Path) -> None:
 
         _winapi.CreateJunction(str(entry), str(link))
     else:
-        shutil.copyfile(entry, link)
+        with suppress(PermissionError):  # such as a workbook that is open
+            shutil.copyfile(entry, link)
 
 
 def _run(tools: Tools, project: Path) -> None:

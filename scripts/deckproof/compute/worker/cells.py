@@ -184,10 +184,10 @@ def _repeatable(kind: str, content: str) -> str:
     if kind == "text/html":  # pandas gives a styled table a random id
         return re.sub(r"\bT_[0-9a-f]{5}(?![0-9a-f])", "T_" + _steady_id(content), content)
     if kind == "stderr":
-        content = re.sub(r"(?m)^\S*(?:\.py|>):\d+: (?=\w*Warning)", "", content)
+        content = re.sub(r"(?m)^.*?(?:\.py|>):\d+: (?=\w*Warning)", "", content)
     if kind in ("stdout", "stderr", "text/plain", "result", "error"):
         content = content.replace("\r\n", "\n")
-        return re.sub(r"(?m) at 0x[0-9a-f]+(?=>)|\x1b\[[\d;]*\w|^.*\r(?!\n)", "", content)
+        return re.sub(r"(?m) at 0x[0-9a-fA-F]+(?=>)|\x1b\[[\d;]*\w|^.*\r(?!\n)", "", content)
     return content
 
 

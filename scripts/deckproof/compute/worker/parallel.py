@@ -21,16 +21,16 @@ CHUNKS = 64
 
 
 @cache
-def _hooks(root: Path, log: Path, course_seed: int) -> tuple[Watcher, Imports, Randomness]:
+def _hooks(root: Path, logs: Path, course_seed: int) -> tuple[Watcher, Imports, Randomness]:
     """Once for each process. A forked child carries on with its parent's."""
-    watcher = Watcher(root, log)
+    watcher = Watcher(root, logs)
     return watcher, Imports(watcher), Randomness(course_seed, watcher)
 
 
 @dataclass
 class Setting:
     root: Path
-    log: Path
+    logs: Path
     course_seed: int
     task: str
     process: int
@@ -41,7 +41,7 @@ class Setting:
         self.enter()
 
     def enter(self) -> tuple[Watcher, Imports, Randomness]:
-        return _hooks(self.root, self.log, self.course_seed)
+        return _hooks(self.root, self.logs, self.course_seed)
 
 
 @dataclass

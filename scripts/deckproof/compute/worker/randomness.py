@@ -14,7 +14,7 @@ import numpy as np
 
 from deckproof.compute.inputs import Input
 from deckproof.compute.job import global_seed
-from deckproof.compute.worker.asker import callers, is_installed
+from deckproof.compute.worker.asker import Asker, callers, is_installed
 from deckproof.compute.worker.watching import Watcher
 from deckproof.files import digest
 
@@ -96,6 +96,8 @@ class Randomness:
         scope = self._scopes[-1]
         if module == "tempfile":
             return random.SystemRandom().getrandbits(128)
+        if Asker.now().is_machinery:  # where tasks are forked, it was imported before they began
+            return int(digest(module)[:32], 16)
         scope.generators[module] += 1
         return int(digest(scope.seed, module, scope.generators[module])[:32], 16)
 

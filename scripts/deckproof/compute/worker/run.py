@@ -2,7 +2,6 @@
 
 import importlib
 import inspect
-import json
 import linecache
 import os
 import sys
@@ -27,7 +26,7 @@ from deckproof.compute.worker.parallel import Setting, carry_over
 from deckproof.errors import Place, Problem
 
 
-def run(job: Job, environment: dict[str, str], log: Path) -> Outcome | Problem:
+def run(job: Job, environment: dict[str, str], logs: Path) -> Outcome | Problem:
     root = job.root.resolve()
     os.chdir(root)
     os.environ.clear()
@@ -36,7 +35,7 @@ def run(job: Job, environment: dict[str, str], log: Path) -> Outcome | Problem:
     others = [p for p in sys.path if is_installed(p + os.sep) or not Path(p, PACKAGE).is_dir()]
     sys.path[:] = [str(root), *others]
     try:
-        return _Run(job, root, log).outcome()
+        return _Run(job, root, logs).outcome()
     except (Exception, SystemExit) as error:
         return _located(error, job, root)
 
@@ -44,8 +43,8 @@ def run(job: Job, environment: dict[str, str], log: Path) -> Outcome | Problem:
 class _Run:
     """The modules for a kind of task are imported only for that kind, and before it is watched."""
 
-    def __init__(self, job: Job, root: Path, log: Path) -> None:
-        self._job, self._task, self._root, self._log = job, job.task, root, log
+    def __init__(self, job: Job, root: Path, logs: Path) -> None:
+        self._job, self._task, self._root, self._logs = job, job.task, root, logs
         cache = Cache(job.cache_folder)
         self._tables = {name: datasets.load(source, cache) for name, source in job.sources.items()}
         self._declares_reads = job.task.setup.is_frozen
@@ -54,8 +53,7 @@ class _Run:
         kinds = {"experiment": self._experiment, "plot": self._plot, "cells": self._cells}
         value = kinds[self._task.kind]()
         self._imports.note_packages()
-        with self._watcher.paused():
-            notes = [json.loads(line) for line in self._log.read_bytes().splitlines()]
+        notes = self._watcher.notes()
         if self._declares_reads:
             notes = [note for note in notes if note[0] != "unseen"]
         seen = {where: runs for where, runs in probes.seen.items() if any(runs)}
@@ -69,7 +67,7 @@ class _Run:
         from deckproof.compute.worker.cells import Notebook
 
         self._set_style()
-        notebook = Notebook(self._task, self._log.parent)
+        notebook = Notebook(self._task, self._logs.parent)
         with self._watched(None):
             return self._result_of(notebook.run)
 
@@ -98,7 +96,7 @@ class _Run:
         styling.keep_as_text(results, list(self._tables.values()))
 
     def _watched(self, rewrite: rewriting.Rewrite | None) -> AbstractContextManager[None]:
-        setting = Setting(self._root, self._log, self._job.seed, self._task.name, os.getpid())
+        setting = Setting(self._root, self._logs, self._job.seed, self._task.name, os.getpid())
         self._watcher, self._imports, randomness = setting.enter()
         self._imports.rewrite = rewrite
         carry_over(setting)

@@ -1,7 +1,7 @@
 """Note the files, folders and variables that the running task uses.
 
-The hooks stay for good, as its process runs nothing else. Each note is a line in a log, which the
-task's own child processes write to as well.
+The hooks stay for good, as its process runs nothing else. Each note is a line in a log. The task's
+child processes each have one of their own, as Windows cannot append to a file from two at once.
 """
 
 import json
@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
+from time import time_ns
 from typing import Any
 
 import pandas as pd
@@ -33,9 +34,9 @@ _UNSEEN = {
 
 
 class Watcher:
-    def __init__(self, root: Path, log: Path) -> None:
-        self._root, self._log = root, log
-        log.touch()
+    def __init__(self, root: Path, logs: Path) -> None:
+        self._root, self._logs = root, logs
+        logs.mkdir(exist_ok=True)
         self._noted: set[tuple[Input, bool]] = set()
         self._made: set[Path] = set()  # what the task itself wrote is no input
         self._thread = threading.local()
@@ -65,8 +66,14 @@ class Watcher:
             with self.paused():
                 now = known_state or state(used, self._root)
                 # Opened anew each time, since a child may close all that it inherits.
-                with open(self._log, "ab", buffering=0) as log:
-                    log.write(json.dumps([*used, now, named]).encode() + b"\n")
+                with open(self._logs / str(os.getpid()), "ab", buffering=0) as log:
+                    log.write(json.dumps([time_ns(), *used, now, named]).encode() + b"\n")
+
+    def notes(self) -> list[Any]:
+        """Of all the task's processes, oldest first."""
+        with self.paused():
+            lines = [line for log in self._logs.iterdir() for line in log.read_bytes().splitlines()]
+        return [note[1:] for note in sorted(map(json.loads, lines), key=lambda note: note[0])]
 
     def path(self, kind: str, given: Any, named: bool = True) -> None:
         if not isinstance(given, str | bytes | os.PathLike):
@@ -74,7 +81,8 @@ class Watcher:
         with self.paused():
             typed = os.path.expanduser(os.fsdecode(given))
         path = Path(os.path.abspath(typed))
-        is_systems = typed.startswith("<") or f"{path}/".startswith(_OF_THE_SYSTEM)
+        is_systems = typed.startswith("<") or typed == os.devnull
+        is_systems |= f"{path}/".startswith(_OF_THE_SYSTEM)
         if is_systems or is_installed(f"{path}{os.sep}") or self._made & {path, *path.parents}:
             return
         is_inside, asker = path.is_relative_to(self._root), Asker.now()
