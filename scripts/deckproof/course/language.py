@@ -24,7 +24,9 @@ def words(share: Path, options: dict[str, Any]) -> dict[str, str]:
     found = {f"deckproof-{key}": forms.get(base, forms["en"]) for key, forms in ours.items()}
     for ending in ("", f"-{base}", f"-{lang}"):
         found |= _read(share / f"language/_language{ending}.yml")
-    for own in [given, given.get(base), given.get(lang)] if isinstance(given, dict) else ():
+    if not isinstance(given, dict):
+        return found
+    for own in (given, given.get(base), given.get(lang)):
         if isinstance(own, dict):
             found |= {key: word for key, word in own.items() if isinstance(word, str)}
     return found

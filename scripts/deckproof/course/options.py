@@ -35,7 +35,9 @@ class Options:
             self.add(yamlfile.load_any(self.seen.text(file), file))
 
     def add_keys(self, given: yamlfile.Document[Any], at: yamlfile.Keys, values: Any) -> None:
-        for key, value in values.items() if isinstance(values, dict) else ():
+        if not isinstance(values, dict):
+            return
+        for key, value in values.items():
             if key == "execute":
                 self.add_keys(given, (*at, key), value)
             elif key not in ("format", "metadata-files", "website", "book", "profile"):

@@ -30,8 +30,9 @@ class TopicFile:
         self.options.add_keys(settings, ("format",), for_all.get("revealjs", for_all))
         self.options.values.pop("revealjs", None)
         # As in Quarto, a file that is not on its project's list takes none of its options.
-        for layer in project.layers(self.folder) if project.renders(file) else ():
-            self.options.add(layer)
+        if project.renders(file):
+            for layer in project.layers(self.folder):
+                self.options.add(layer)
         self.texts: dict[str, str] = {}  # its own and those that it includes, less their YAML
         with noting(self.faults):
             self._read(seen, file)
@@ -41,8 +42,9 @@ class TopicFile:
             message = "front matter must come first in the file, between two lines of `---`."
             self.faults = self.faults or [Problem(message, Place(file, line))]
         name = re.sub(r"-?revealjs.*", "", self.format)
-        for extension in project.implied_files if name else ():
-            if re.search(rf"_extensions/(.*/)?{re.escape(name)}/_extension.ya?ml$", extension):
+        its_file = rf"_extensions/(.*/)?{re.escape(name)}/_extension.ya?ml$"
+        for extension in project.implied_files:
+            if name and re.search(its_file, extension):
                 self.options.add_defaults(yamlfile.load_any(seen.text(extension), extension))
         self.options.values = self._with_values(self.options.values)
 

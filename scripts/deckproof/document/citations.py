@@ -17,9 +17,10 @@ def with_citations_settled(
 
     def settled(node: Node) -> list[Node]:
         unknown = [key for key in cited(node) if key not in citable]
-        for key in unknown if has_own or look.is_checked else ():
-            message = f"there is no source `{key}` in {where}. {nearest(key, citable)}"
-            problems.append(Problem(f"{message} For a plain @, write `\\@`.", node.place))
+        if has_own or look.is_checked:
+            for key in unknown:
+                message = f"there is no source `{key}` in {where}. {nearest(key, citable)}"
+                problems.append(Problem(f"{message} For a plain @, write `\\@`.", node.place))
         return list(_as_typed(node)) if unknown and not has_own else [node]
 
     nodes = changed(nodes, settled)

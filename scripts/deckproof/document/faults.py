@@ -81,10 +81,11 @@ def _of_node(node: Node, source: Source) -> Iterator[str]:
         and re.match(r"\\[A-Za-z]{2}", node.text)
     ):
         yield _TEX
-    for bracket in re.finditer(r"[(\[]", node.text) if node.kind == "Str" else ():
-        at = source.find(node, bracket[0], node.text[: bracket.start()])
-        if re.match(r"\\\(.*\\\)|\\\[[^\]]*[=^_][^\]]*\\\]", source.text[at - 1 : at + 200]):
-            yield _TEX
+    if node.kind == "Str":
+        for bracket in re.finditer(r"[(\[]", node.text):
+            at = source.find(node, bracket[0], node.text[: bracket.start()])
+            if re.match(r"\\\(.*\\\)|\\\[[^\]]*[=^_][^\]]*\\\]", source.text[at - 1 : at + 200]):
+                yield _TEX
     if node.kind == "Link" and not _is_address(node.text):
         yield "`[…](…)` is a link, and this one leads nowhere. For plain brackets, write `\\[`."
     if "panel-tabset" in node.classes and node.children and node.children[0].kind != "Header":

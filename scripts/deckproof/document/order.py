@@ -18,32 +18,21 @@ def _check_order(planner: Planner, index: int) -> None:
     fallback = planner.point(index, "fallback")
     before = planner.meetings[index - 1].through
     last_plan = f"after `{before}`, where the meeting before is planned to stop"
-    rules = [
-        (
-            "through",
-            through > earlier or (through.topic == earlier.topic and is_unfinished(through)),
-            last_plan,
-        ),
-        ("fallback", not is_after(fallback, through), f"before `through: {meeting.through}`"),
-        ("fallback", fallback > min(start, earlier) or is_unfinished(fallback), last_plan),
-        (
-            "runway",
-            not is_after(through, planner.point(index, "runway")),
-            f"after `through: {meeting.through}`",
-        ),
-        (
-            "stopped_at",
-            not meeting.stopped_at or not is_after(start, planner.reached(index)),
-            "that is not before the one where this meeting began",
-        ),
-    ]
-    for key, holds, where in rules:
-        if not holds:
-            raise Problem(
-                f"`{key}: {getattr(meeting, key)}` is out of order. Name a slide {where}, or "
-                "reorder `topics:`.",
-                planner.place(index, key),
-            )
+
+    def out_of_order(key: str, where: str) -> Problem:
+        message = f"`{key}: {getattr(meeting, key)}` is out of order. Name a slide {where}, or "
+        return Problem(f"{message}reorder `topics:`.", planner.place(index, key))
+
+    if through <= earlier and not (through.topic == earlier.topic and is_unfinished(through)):
+        raise out_of_order("through", last_plan)
+    if is_after(fallback, through):
+        raise out_of_order("fallback", f"before `through: {meeting.through}`")
+    if fallback <= min(start, earlier) and not is_unfinished(fallback):
+        raise out_of_order("fallback", last_plan)
+    if is_after(through, planner.point(index, "runway")):
+        raise out_of_order("runway", f"after `through: {meeting.through}`")
+    if meeting.stopped_at and is_after(start, planner.reached(index)):
+        raise out_of_order("stopped_at", "that is not before the one where this meeting began")
     if meeting.reserve >= meeting.minutes:
         message = f"the reserve must be less than `minutes: {meeting.minutes:g}`."
         raise Problem(message, planner.place(index, "reserve"))

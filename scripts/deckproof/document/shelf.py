@@ -32,11 +32,11 @@ class Shelf:
     def get(
         self, names: list[str], also: Iterable[str] = (), host: Look | None = None
     ) -> list[Topic]:
-        new = [name for name in names if name not in self.topics]
-        for topic in self._reader.read(new, also, host) if new else ():
-            self.topics[topic.name] = topic
-            if topic.name in self._drafts:
-                self._vet(topic)
+        if new := [name for name in names if name not in self.topics]:
+            for topic in self._reader.read(new, also, host):
+                self.topics[topic.name] = topic
+                if topic.name in self._drafts:
+                    self._vet(topic)
         return [self.topics[name] for name in names]
 
     def _vet(self, draft: Topic) -> None:

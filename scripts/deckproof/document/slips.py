@@ -117,18 +117,20 @@ def _of_classes(node: Node, known: set[str]) -> Iterator[str]:
         yield f"nothing knows the class `{name}`. {hint}"
 
 
+def _hides(attributes: dict[str, str]) -> bool:
+    if attributes.keys() & {"hidden", *NOTE_KEYS} or attributes.get("type") in PRIVATE:
+        return True
+    return bool(re.search(r"display:\s*none", attributes.get("style", "")))
+
+
 def _of_hiding(node: Node, source: Source) -> Iterator[str]:
     if node.id in _BLOCKS and not (node.kind == "Header" and node.detail == 2):
         yield f"`#{node.id}` is only an id. Write `.{node.id}`."
     tags = [part.text for part in markup.parts(node) if part.kind == "start"]
     if any(re.fullmatch(_HIDING, tag) for tag in tags):
         yield _SEEN
-    for attributes in markup.all_attributes(node) if "svg" not in tags else ():
-        is_hidden = "hidden" in attributes or re.search(
-            r"display:\s*none", attributes.get("style", "")
-        )
-        if is_hidden or attributes.keys() & NOTE_KEYS or attributes.get("type") in PRIVATE:
-            yield _SEEN
+    if "svg" not in tags:
+        yield from (_SEEN for attributes in markup.all_attributes(node) if _hides(attributes))
     is_indented = (
         node.kind == "CodeBlock"
         and not node.classes

@@ -87,7 +87,9 @@ class Topic:
 
     def list_as_unchecked(self, typed: list[Typed], source: Source) -> None:
         starts = [slide.nodes[0].start for slide in self.slides]
-        for each in sorted(typed, key=lambda each: each.start) if starts else ():
+        if not starts:
+            return
+        for each in sorted(typed, key=lambda each: each.start):
             slide = self.slides[max(0, bisect_right(starts, each.start) - 1)]
             lines = self.unchecked.setdefault(slide.id, [])
             place = each.place._replace(column=0)

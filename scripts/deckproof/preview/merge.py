@@ -14,18 +14,22 @@ def merged(before: str, after: str, settled: str) -> str | None:
     """Nothing, if the edit touches a part that Quarto has made differently."""
     old, new, result = (_TOKEN.findall(html) for html in (before, after, settled))
     blocks = _compared(old, result).get_matching_blocks()
-    where = {i + step: j + step for i, j, size in blocks for step in range(size)}
+    shifts = {i + step: j - i for i, j, size in blocks for step in range(size)}
     for kind, start, end, new_start, new_end in reversed(_compared(old, new).get_opcodes()):
         if kind == "equal":
             continue
-        # The tokens that go must be there in one run, with a neighbour to vouch for the place.
-        runs = (range(start - 1, end), range(start, end + 1))
-        shifts = ({where[i] - i if i in where else None for i in run} for run in runs)
-        shift = next((own.pop() for own in shifts if len(own) == 1 and None not in own), None)
-        if shift is None:
+        if (shift := _shift(start, end, shifts)) is None:
             return None
         result[start + shift : end + shift] = new[new_start:new_end]
     return "".join(result)
+
+
+def _shift(start: int, end: int, shifts: dict[int, int]) -> int | None:
+    """The tokens that go must be there in one run, with a neighbour to vouch for the place."""
+    for run in (range(start - 1, end), range(start, end + 1)):
+        if run[0] in shifts and all(shifts.get(token) == shifts[run[0]] for token in run):
+            return shifts[run[0]]
+    return None
 
 
 def _compared(first: list[str], second: list[str]) -> SequenceMatcher[str]:

@@ -44,7 +44,9 @@ def ways_to_rows(table: Value) -> dict[str, Any]:
 
     def itertuples(index: bool = True) -> list[Value]:
         rows: list[Value] = [_Row(table, position, "namedtuple") for position in positions]
-        for row, label in zip(rows, labels, strict=True) if index else ():
+        if not index:
+            return rows
+        for row, label in zip(rows, labels, strict=True):
             row._entries.insert(0, (Value("", Stored("Index"), table._held), label))
             row._stored = Stored(
                 {"Index": label._stored.plain, **row._stored.plain}, row._stored.types

@@ -58,18 +58,14 @@ def _numbered(text: str, labels: dict[str, str]) -> str:
 def _relinked(text: str, target: str, id_here: str | None) -> str:
     """A link to a slide that falls in another meeting becomes its plain text."""
     link = f'<a href="#/+{re.escape(quote(unquote(target), safe="/:"))}"([^>]*)>(.*?)</a>'
-    new = (
-        rf'<a href="#/{quote(id_here)}"\1>\2</a>'
-        if id_here
-        else r'<span class="elsewhere">\2</span>'
-    )
+    new = rf'<a href="#/{quote(id_here)}"\1>\2</a>' if id_here else r"<span>\2</span>"
     return re.sub(link, new, text, flags=re.S)
 
 
 def _unlinked(text: str, deck: str) -> str:
     """So does one to a deck that students do not have."""
     link = rf'<a [^>]*?href="(?:\./)?(?:{deck}|{quote(deck)})\.html[^>]*>(.*?)</a>'
-    return re.sub(link, r'<span class="elsewhere">\1</span>', text, flags=re.S)
+    return re.sub(link, r"<span>\1</span>", text, flags=re.S)
 
 
 def with_each_library_once(slides: str) -> str:

@@ -6,15 +6,15 @@ A probe gives back what it was given, and each node keeps its line, so nothing e
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from deckproof.compute.scopes import callee
 from deckproof.compute.setters import span
 from deckproof.compute.worker import probes
 from deckproof.errors import Place
 
-_PLAIN_DECORATORS = ("experiment", "classmethod", "staticmethod")
-_LOOPS = (ast.For, ast.While, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_PLAIN_DECORATORS = {"experiment", "classmethod", "staticmethod"}
 _NAMES = (ast.Name, ast.Attribute, ast.Subscript)
 _FIELD = re.compile(r"\n|\{\w*(?::[^{}]*)?\}|%[-+#\d.]*[dfegis]")  # of `format`, or of `%`
 _IMPORT = f"from {probes.__name__} import saw as __saw__, wrote as __wrote__"
@@ -35,7 +35,7 @@ def for_labels(tree: ast.Module, file: str) -> None:
 
 def for_tests(tree: ast.Module, file: str) -> None:
     """In an experiment: the values that go into whatever may be a claim's test."""
-    _Tests(file).visit(tree)
+    _Probed(file, {value for test in _tests(tree) for value in _values(test)}).visit(tree)
     _add_import(tree)
 
 
@@ -68,55 +68,77 @@ class _Labels(ast.NodeTransformer):
         return node
 
 
-class _Tests:
+class _Probed(ast.NodeTransformer):
+    def __init__(self, file: str, values: set[ast.AST]) -> None:
+        self._file, self._values = file, values
+
+    def visit(self, node: Any) -> Any:
+        self.generic_visit(node)
+        if node not in self._values:
+            return node
+        where: Any = span(self._file, node)
+        return _call("__saw__", node, ast.Constant(where), node)
+
+
+def _tests(node: ast.AST, runs_once: bool = False) -> Iterator[ast.AST]:
     """Probes go where they cannot slow a computation: into what an experiment works out once, and
     into the comparisons that are stored in a field, wherever they are."""
-
-    def __init__(self, file: str) -> None:
-        self._file, self._quantified = file, set[ast.AST]()
-
-    def visit(self, node: ast.AST, runs_once: bool = False, is_probed: bool = False) -> None:
-        if isinstance(node, ast.FunctionDef):
-            decorators = [callee(each) for each in node.decorator_list]
-            for statement in node.body if set(decorators) <= set(_PLAIN_DECORATORS) else ():
-                self.visit(statement, "experiment" in decorators)
+    parts: Iterable[ast.AST] = ast.iter_child_nodes(node)
+    match node:
+        case ast.FunctionDef():
+            decorators = {callee(each) for each in node.decorator_list}
+            runs_once = "experiment" in decorators
+            parts = node.body if decorators <= _PLAIN_DECORATORS else []
+        case ast.Lambda():
             return
-        if isinstance(node, ast.Lambda) or isinstance(getattr(node, "ctx", None), ast.Store):
-            return
-        for field, given in ast.iter_fields(node):
-            parts = given if isinstance(given, list) else [given]
-            for index, part in enumerate(parts):
-                if isinstance(part, ast.AST):
-                    parts[index] = self._part(node, field, part, runs_once, is_probed)
-            setattr(node, field, given if isinstance(given, list) else parts[0])
-
-    def _part(
-        self, parent: ast.AST, field: str, part: ast.AST, runs_once: bool, is_probed: bool
-    ) -> ast.AST:
-        if isinstance(parent, _LOOPS) and field != "generators":
-            runs_once, is_probed = False, is_probed and parent in self._quantified
-        if isinstance(parent, ast.Call) and callee(parent) in ("all", "any"):
-            self._quantified.add(part)
-        if isinstance(parent, ast.comprehension):
-            is_probed &= field == "iter"
-        if field == "value" and isinstance(parent, ast.Assign | ast.AnnAssign | ast.Return):
-            is_probed = runs_once
-        if _is_field(parent, field):
-            is_probed |= any(isinstance(inner, ast.Compare) for inner in ast.walk(part))
-        is_in_name = isinstance(parent, _NAMES) and isinstance(part, _NAMES) and field == "value"
-        if field == "func" and isinstance(part, ast.Attribute) and is_probed:  # `errors.max`
-            part.value = self._part(parent, "receiver", part.value, runs_once, True)  # type: ignore[assignment]
-            return part
-        is_wanted = isinstance(parent, ast.Compare) or isinstance(part, _NAMES)
-        self.visit(part, runs_once, is_probed)
-        if not isinstance(part, ast.expr) or isinstance(part, ast.Constant):
-            return part
-        if not (is_probed and is_wanted) or is_in_name or field in ("func", "target"):
-            return part
-        return _call("__saw__", part, ast.Constant(span(self._file, part)), part)  # type: ignore[arg-type]
+        case ast.For() | ast.While():
+            runs_once = False
+        case ast.Assign() | ast.AnnAssign() | ast.Return() if runs_once and node.value:
+            yield node.value
+    for field in _fields(node):
+        if any(isinstance(inner, ast.Compare) for inner in ast.walk(field)):
+            yield field
+    for part in parts:
+        yield from _tests(part, runs_once)
 
 
-def _is_field(parent: ast.AST, field: str) -> bool:
-    if isinstance(parent, ast.Call):
-        return field == "args" and (callee(parent) == "cls" or callee(parent)[:1].isupper())
-    return isinstance(parent, ast.Dict | ast.DictComp | ast.keyword) and field.startswith("value")
+def _fields(node: ast.AST) -> list[ast.expr]:
+    match node:
+        case ast.Call() if callee(node) == "cls" or callee(node)[:1].isupper():
+            return node.args
+        case ast.Dict():
+            return node.values
+        case ast.DictComp() | ast.keyword():
+            return [node.value]
+    return []
+
+
+def _values(test: ast.AST) -> Iterator[ast.AST]:
+    """The names in it, and whatever it compares."""
+    if isinstance(test, _NAMES):
+        yield test
+    if isinstance(test, ast.Compare):
+        sides = test.left, *test.comparators
+        yield from (side for side in sides if not isinstance(side, ast.Constant))
+    for part in _parts(test):
+        yield from _values(part)
+
+
+def _parts(node: ast.AST) -> Iterable[ast.AST]:
+    """`fit.errors[k]` is one name. Only in `all` or `any` is each round of a loop looked at."""
+    match node:
+        case ast.Lambda():
+            return []
+        case ast.NamedExpr():
+            return [node.value]
+        case ast.Attribute() | ast.Subscript():
+            owner = _parts(node.value) if isinstance(node.value, _NAMES) else [node.value]
+            return [*owner, node.slice] if isinstance(node, ast.Subscript) else owner
+        case ast.Call(func=called):
+            owner = [called.value] if isinstance(called, ast.Attribute) else _parts(called)
+            is_quantifier = callee(node) in ("all", "any")
+            rounds = [loop.elt for loop in node.args if is_quantifier and hasattr(loop, "elt")]
+            return [*owner, *node.args, *node.keywords, *rounds]
+        case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+            return [loop.iter for loop in node.generators]
+    return ast.iter_child_nodes(node)

@@ -71,9 +71,11 @@ def keep_as_text(results: list[Any], tables: list[pd.DataFrame]) -> None:
     interpret = text._preprocess_math
 
     def interpreted(artist: Text, label: str) -> Any:
-        if "$" in label and not re.search(r"\$(?!\d)", label):
+        if "$" not in label:
+            return interpret(artist, label)
+        if not re.search(r"\$(?!\d)", label):
             label = re.sub(r"(?<!\\)\$", r"\\$", label)
-        for data in longest_first if "$" in label else ():
+        for data in longest_first:
             label = re.sub(
                 rf"(?<!\\){re.escape(data)}", lambda found: found[0].replace("$", r"\$"), label
             )

@@ -148,8 +148,9 @@ def _in_table(name: str, table: pd.DataFrame) -> Iterator[Candidate]:
             column = column.where(column.map(np.isscalar))
         own, values = step(name, str(heading), position), column.dropna().unique().tolist()
         yield from _in_value(f"{own}.key", heading, 1)
-        for value in values if len(values) <= 4 * SHORT else ():
-            yield from _in_value(own, value, len(values))
+        if len(values) <= 4 * SHORT:
+            for value in values:
+                yield from _in_value(own, value, len(values))
 
 
 def _in_value(name: str, value: Any, crowd: int) -> Iterator[Candidate]:

@@ -52,8 +52,9 @@ class Watcher:
         # Python raises no audit event for these.
         for name in ("stat", "lstat", "access"):
             self._before(os, name, self._looked_for)
-        for name in ("exists", "lexists", "isfile", "isdir") if os.name == "nt" else ():
-            self._before(os.path, name, self._looked_for)  # there, they do not call `stat`
+        if os.name == "nt":  # where these do not call `stat`
+            for name in ("exists", "lexists", "isfile", "isdir"):
+                self._before(os.path, name, self._looked_for)
         self._before(type(os.environ), "__getitem__", self._variable)
         self._before(type(os.environ), "__iter__", self._variable)
         for name in (name for name in dir(pd) if name.startswith("read_")):
