@@ -59,12 +59,12 @@ def box(
     return place
 
 
-def link(axes: Axes, start: Box, end: Box, text: str = "", colour: str = QUIET) -> None:
+def link(axes: Axes, start: Box, end: Box, text: str = "") -> None:
     """A level arrow from one box's right side to the next one's left."""
     y = start.at(1, 0.5)[1] if start.height <= end.height else end.at(0, 0.5)[1]
     x0, x1 = start.left + start.width + 4, end.left - 4
-    arrow(axes, (x0, y), (x1, y), colour)
-    label(axes, (x0 + x1) / 2, y, text, colour, dy=8, fontsize=SMALL)
+    arrow(axes, (x0, y), (x1, y), QUIET)
+    label(axes, (x0 + x1) / 2, y, text, QUIET, dy=8, fontsize=SMALL)
 
 
 def bar(axes: Axes, place: Box, parts: list[tuple[int, str, str, str]]) -> list[Box]:

@@ -76,7 +76,6 @@ def dartboard(rng: Generator) -> Dartboard:
 
 @dataclass(frozen=True)
 class Efficiency:
-    repeats: int
     sizes: Ints
     mean: Floats
     median: Floats
@@ -95,7 +94,6 @@ def efficiency(rng: Generator) -> Efficiency:
     ]
     mean, median, first = np.array(variances).T
     return Efficiency(
-        repeats=REPEATS,
         sizes=np.array(SIZES),
         mean=mean,
         median=median,

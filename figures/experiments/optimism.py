@@ -10,7 +10,7 @@ from figures.arrays import Floats, Ints
 from figures.experiments.selection import ValidationCurve
 
 SIZES = [100, 200, 500, 1000, 3000, 8000]
-CANDIDATES = [1, 4, 22]
+FEW = 4
 REPEATS = 2000
 
 
@@ -48,7 +48,7 @@ def optimism(validation_curve: ValidationCurve, rng: Generator) -> Optimism:
     entered = rng.permuted(np.broadcast_to(np.arange(curve.candidates), scores.shape), axis=2)
     entered_scores = np.take_along_axis(scores, entered, axis=2)
     contests = []
-    for count in CANDIDATES:
+    for count in (1, FEW, curve.candidates):
         winner = np.take_along_axis(
             entered, entered_scores[..., :count].argmin(axis=2)[..., None], axis=2
         )

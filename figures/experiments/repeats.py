@@ -132,7 +132,6 @@ class Region:
 @dataclass(frozen=True)
 class BothAtOnce:
     degree: int
-    size: int
     inputs: Floats
     truth: Floats
     fits: Floats
@@ -156,7 +155,6 @@ def both_at_once(rng: Generator) -> BothAtOnce:
     )
     return BothAtOnce(
         degree=MIXED_DEGREE,
-        size=MIXED_SIZE,
         inputs=inputs,
         truth=truth(inputs),
         fits=fits[:MIXED_SHOWN],

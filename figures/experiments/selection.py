@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 from sklearn.model_selection import KFold
 
 from deckproof import experiment
@@ -16,7 +17,8 @@ BEYOND = [701, 1001, 1401, 2000]  # no candidates: they show where the curve goe
 SHORT_LIST = [1, 5, 25]
 FLOOR_FROM = 19
 FOLDS = 5
-CONFIDENCE, Z = 0.95, 1.959964
+CONFIDENCE = 0.95
+Z = ndtri((1 + CONFIDENCE) / 2)
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ K_TICKS = [1, 5, 25, 100, 500, 2000]
 @plot
 def seen_and_unseen(validation_curve: ValidationCurve) -> Figure:
     figure = canvas(640, 440)
-    axes = panel(figure, (8, 10, 560, 420), xlim=(0, 0.16), ylim=(6.3, -1.2), xticks=[], yticks=[])
+    axes = panel(figure, (8, 10, 560, 420), xlim=(0, 0.16), ylim=(5.7, -1.2), xticks=[], yticks=[])
     axes.spines[:].set_visible(False)
     for top, candidate in zip((0, 4), validation_curve.short_list[::2], strict=True):
         label(
@@ -62,7 +62,6 @@ def seen_and_unseen(validation_curve: ValidationCurve) -> Figure:
                 fontsize=18,
             )
             label(axes, value, y, formats.pct(value), colour, dx=10, fontsize=20, fontweight=600)
-    axes.set_ylim(5.7, -1.2)
     return figure
 
 
