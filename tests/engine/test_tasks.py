@@ -118,12 +118,13 @@ def test_nothing_outlives_the_build(course, ending):
             assert any("Hanging" in line for line in build.stdout)
             build.kill()
         try:
-            build.communicate(timeout=300)  # it ends when the last process lets go of the pipe
+            said, _ = build.communicate(timeout=120)  # until the last process lets go of the pipe
         except subprocess.TimeoutExpired:
             for process in started_by(course):
                 process.kill()
             raise
     assert (build.returncode == 0) == (ending == "return 1")
+    assert "Traceback" not in said
 
 
 def test_a_long_run_says_what_is_running(course, monkeypatch):

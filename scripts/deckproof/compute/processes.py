@@ -109,7 +109,7 @@ def _in_process(job: Job, environment: dict[str, str], folder: Path) -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.flush()
     for child in multiprocessing.active_children():  # Windows has no group to end
-        child.kill()
+        child.terminate()
     os._exit(0)  # without waiting for threads that the task left running
 
 
