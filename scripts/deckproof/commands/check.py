@@ -14,7 +14,7 @@ from deckproof.commands.rebuild import building
 from deckproof.course.paths import FRONT, REVIEW, REVIEW_FOLDER, STUDENT_INDEX, DeckFiles
 from deckproof.errors import Problem, Say, counted
 from deckproof.files import digest, file_digest
-from deckproof.tools.browser import Tab, chromium, opened
+from deckproof.tools.browser import Tab, chromium, new_window, opened
 from deckproof.writers.assets import script
 from deckproof.writers.pages import render_page
 from deckproof.writers.review.pages import topic_page
@@ -67,7 +67,7 @@ class _Inspector:
     """It keeps what it finds of each page and each slide, and looks only at those that are new."""
 
     def __init__(self, browser: Browser, root: Path, cache: Cache) -> None:
-        self._browser, self._root, self._cache = browser, root, cache
+        self._window, self._root, self._cache = new_window(browser), root, cache
         axe = (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8")
         self._scripts = axe, script("check")
         self._tools = digest(browser.version, axe)
@@ -79,7 +79,7 @@ class _Inspector:
         return self._kept([name, file_digest(self._root / name)], lambda: self._visit(name))
 
     def _visit(self, name: str) -> Report:
-        with opened(self._browser, self._root / name) as tab:
+        with opened(self._window, self._root / name) as tab:
             for text in self._scripts:
                 tab.page.add_script_tag(content=text)
             report = Report(tab.take_trouble())

@@ -8,7 +8,7 @@ from playwright.sync_api import Page
 from deckproof.commands.rebuild import building
 from deckproof.course.paths import DeckFiles
 from deckproof.errors import Say, counted
-from deckproof.tools.browser import Tab, chromium, opened
+from deckproof.tools.browser import Tab, chromium, new_window, opened
 
 
 def pdf(root: Path, say: Say, only: str | None = None) -> str:
@@ -26,8 +26,9 @@ def pdf(root: Path, say: Say, only: str | None = None) -> str:
         say(f"Printing {counted(len(missing), 'PDF')}")
         printed = {}
         with chromium(say) as browser:
+            window = new_window(browser)
             for name in missing:
-                with opened(browser, root / pages[name]) as tab:
+                with opened(window, root / pages[name]) as tab:
                     printed[name] = _print(tab, root / pages[name])
         build.add(printed)
     if only:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Browser, Error, Page, Route, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Error, Page, Route, sync_playwright
 
 from deckproof.errors import Problem, Say
 
@@ -83,11 +83,18 @@ def chromium(say: Say) -> Iterator[Browser]:
         yield browser
 
 
+def new_window(browser: Browser, **options: Any) -> BrowserContext:
+    """A window takes far longer to open than a tab, so an empty tab holds it open."""
+    window = browser.new_context(viewport={"width": 1280, "height": 720}, **options)
+    window.new_page()
+    return window
+
+
 @contextmanager
-def opened(browser: Browser, file: Path) -> Iterator[Tab]:
+def opened(window: BrowserContext, file: Path) -> Iterator[Tab]:
     """Open one at a time, as a tab can take 600 MB."""
     with _failing_as(f"the browser failed on {file}.", 1):
-        tab = _open(browser, file)
+        tab = _open(window, file)
         yield tab
         tab.page.close()
 
@@ -100,8 +107,8 @@ def _failing_as(message: str, lines: int) -> Iterator[None]:
         raise Problem("\n".join([message, *error.message.splitlines()[:lines]])) from None
 
 
-def _open(browser: Browser, file: Path) -> Tab:
-    tab = Tab(browser.new_page(viewport={"width": 1280, "height": 720}))
+def _open(window: BrowserContext, file: Path) -> Tab:
+    tab = Tab(window.new_page())
 
     def gate(route: Route) -> None:
         if route.request.is_navigation_request() and not route.request.frame.parent_frame:
