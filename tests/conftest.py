@@ -47,22 +47,31 @@ def browser():
         yield started
 
 
-@pytest.fixture
-def page(browser):
-    """A page on which any outside request or console error fails the test."""
-    context = browser.new_context(viewport={"width": 1280, "height": 720}, has_touch=True)
-    context.set_default_timeout(30_000)
-    trouble = []
+@pytest.fixture(scope="module")
+def watched_window(browser):
+    """With a list that gathers outside requests and console errors."""
+    from deckproof.tools.browser import new_window
+
+    window, trouble = new_window(browser, has_touch=True), []
 
     def watch(request):
         if not request.is_navigation_request() and not request.url.startswith("http://127.0.0.1"):
             trouble.append(request.url)
 
-    context.on("request", watch)
-    context.on("weberror", lambda error: trouble.append(error.error))
-    context.on("console", lambda said: said.type == "error" and trouble.append(said.text))
-    yield context.new_page()
-    context.close()
+    window.on("request", watch)
+    window.on("weberror", lambda error: trouble.append(error.error))
+    window.on("console", lambda said: said.type == "error" and trouble.append(said.text))
+    return window, trouble
+
+
+@pytest.fixture
+def page(watched_window):
+    """A page on which any outside request or console error fails the test."""
+    window, trouble = watched_window
+    trouble.clear()
+    yield window.new_page()
+    for tab in window.pages[1:]:
+        tab.close()
     assert trouble == []
 
 

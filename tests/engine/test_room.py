@@ -161,7 +161,7 @@ def test_the_clock_and_the_place_outlast_a_reload_of_either_window(show):
 def test_the_speaker_view_says_when_its_deck_is_gone(show):
     deck = show("one")
     speaker, warns = deck.speaker_view(), "document.querySelector('.alone').checkVisibility()"
-    assert not speaker.js(warns)
+    speaker.shows(warns, False)
     deck.js("setTimeout(() => location = 'about:blank'), 0")
     speaker.until(warns)
 
@@ -188,20 +188,20 @@ def test_r_in_the_speaker_view_leaves_the_projector_alone(show):
 
 
 def test_tab_keeps_to_the_open_slide(show):
-    focused = "document.querySelector(':focus-visible').closest('section').id"
+    focused = "document.querySelector(':focus-visible')?.closest('section')?.id"
     deck = show("again")
     slide_to(deck, 0.01)
     deck.js("void (window.setTimeout = () => 0)")  # a busy browser takes keys before timers
     deck.press("PageUp", "PageUp", "Tab")
-    assert deck.js(f"[{SLIDE}, {focused}]") == ["fit", "fit"]
+    deck.shows(f"[{SLIDE}, {focused}]", ["fit", "fit"])
     deck.press("Escape", "End", "t", "Tab")
-    assert deck.js(focused) == "end"
+    deck.shows(focused, "end")
     bar = "document.getElementById('origin').checkVisibility()"
     deck.until(bar)
     deck.press("b")
-    assert not deck.js(bar)
+    deck.shows(bar, False)
     deck.press("b", "Shift+Tab", "Tab", "PageUp")
-    assert not deck.js(bar)
+    deck.shows(bar, False)
 
 
 def test_the_decks_keys_work_after_a_click_on_a_slider(show):
@@ -230,10 +230,10 @@ def test_a_clicker_goes_on_from_where_the_slider_was_dragged(show):
     ]:
         slide_to(deck, share)
         deck.press(key)
-        assert deck.js(DEGREE) == degree
+        deck.shows(DEGREE, degree)
     assert deck.js("document.querySelector('.slider input').ariaValueText") == "10¹²"
     deck.press("PageDown", "PageDown")
-    assert deck.js(SLIDE) == "question"
+    deck.shows(SLIDE, "question")
 
 
 def test_sliders_work_after_the_scroll_view_and_on_a_turned_phone(show):
@@ -260,7 +260,7 @@ def test_a_question_that_was_passed_over_keeps_its_answer(show):
     deck.press(*"question", "Enter")
     deck.shows(f"[{SLIDE}, {shown}]", ["question", False])
     deck.press("PageDown", "PageDown", "PageUp")
-    assert deck.js(f"[{SLIDE}, {shown}]") == ["question", True]
+    deck.shows(f"[{SLIDE}, {shown}]", ["question", True])
 
 
 def test_ink_is_shared_scales_outlasts_a_reload_and_can_be_undone(show):
@@ -274,7 +274,7 @@ def test_ink_is_shared_scales_outlasts_a_reload_and_can_be_undone(show):
     scribble(speaker, down=0.8)
     deck.shows(LINES, 3)
     deck.reload()
-    assert deck.js(f"[{SLIDE}, {LINES}]") == ["one", 3]
+    deck.shows(f"[{SLIDE}, {LINES}]", ["one", 3])
     for each in (deck, speaker):
         middle, right = each.spot(".ink polyline[stroke='#1668dc']"), each.spot(".slides", 0.4, 0.8)
         assert middle == pytest.approx(right, abs=4)
@@ -321,7 +321,7 @@ def test_tabs_and_scrolling_are_shared_and_leave_the_keys_working(show):
     scribble(speaker)
     speaker.click(".panel-tabset-tabby li:last-child a")
     deck.until("document.querySelector('.tab-content > :last-child').checkVisibility()")
-    assert deck.js(LINES) == 0
+    deck.shows(LINES, 0)
     speaker.press("PageDown")
     deck.shows(SLIDE, "long")
     speaker.js("Reveal.getCurrentSlide().scrollTop = 200")
@@ -378,7 +378,7 @@ def test_a_class_from_its_first_stroke_to_the_students_pdf(show, talk, downloads
     shown = "document.querySelector('#fit .ink g').matches('.shown')"
     assert not deck.js(shown)
     deck.click(".to-ink")
-    assert deck.js(f"[{shown}, {DEGREE}]") == [True, "16"]
+    deck.shows(f"[{shown}, {DEGREE}]", [True, "16"])
 
     with ThreadPoolExecutor() as apart:  # this thread may be running Playwright already
         apart.submit(pdf, course.root, print, "lecture").result()

@@ -18,9 +18,8 @@ def visit(page, course, name):
 
 
 def test_the_search_finds_a_slide_and_leads_to_it_on_the_reading_page(course, phone):
-    course.edit(
-        TOPIC, "Only in the topic.", "Café `</script><img src=x onerror=alert()>` [Unseen]{.hidden}"
-    )
+    course.edit(TOPIC, "Only in the topic.", "Café `</script><img src=x onerror=alert()>`")
+    course.write("deck/topics/plain.qmd", "## Plain\n\n[Unseen]{.hidden}\n")
     course.edit(SETTINGS, "minutes: 15", "minutes: 15\n    date: Monday 4 May")
     course.build()
     visit(phone, course, "index.html")
