@@ -1,6 +1,7 @@
 """`check` finds each planted fault, and `pdf` prints what it should."""
 
 import re
+import shutil
 
 import pytest
 from pypdf import PdfReader
@@ -42,8 +43,16 @@ ON_A_PHONE = {
 
 
 @pytest.fixture(scope="module")
-def findings(has_browser, tmp_path_factory):
-    course = Course.tiny(tmp_path_factory.mktemp("planted"))
+def checked(has_browser, built_once, tmp_path_factory):
+    course = Course(shutil.copytree(built_once.root, tmp_path_factory.mktemp("clean") / "course"))
+    done = course.run("check")
+    assert done.returncode == 0, done.stderr
+    return course
+
+
+@pytest.fixture(scope="module")
+def findings(checked, tmp_path_factory):
+    course = Course(shutil.copytree(checked.root, tmp_path_factory.mktemp("planted") / "course"))
     slides = [
         f"## Planted {{#{name} minutes=1}}\n\n{text}\n\n" for name, (text, _) in PLANTED.items()
     ]
@@ -82,11 +91,9 @@ def test_faults_in_shipped_files_are_reported_and_nothing_else(findings):
     assert others[2].startswith("build/index.html: accessibility (image-alt)")
 
 
-def test_a_clean_course_gets_contact_sheets_on_its_front_page(has_browser, course):
-    done = course.run("check")
-    assert done.returncode == 0, done.stderr
-    assert course.read("build/check/monday.html").count("data:image/jpeg") == 5
-    assert 'href="check/monday.html"' in course.read("build/index.html")
+def test_a_clean_course_gets_contact_sheets_on_its_front_page(checked):
+    assert checked.read("build/check/monday.html").count("data:image/jpeg") == 5
+    assert 'href="check/monday.html"' in checked.read("build/index.html")
 
 
 def test_a_second_check_opens_only_what_changed_and_misses_nothing(
@@ -153,7 +160,7 @@ def test_a_handout_shows_all_that_takes_turns_on_the_screen(has_browser, course)
         '```{.python code-line-numbers="1|2"}\nstepped\ntwice\n```\n\n'
         "```{python}\n#| echo: true\n#| code-fold: true\nfolded = 1\n```"
     )
-    assert course.run("pdf").returncode == 0
+    assert course.run("pdf", "scratch").returncode == 0
     lines = (
         PdfReader(course.root / "build/student/scratch.pdf")
         .pages[1]

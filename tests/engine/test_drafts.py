@@ -62,7 +62,11 @@ def test_a_broken_draft_stops_only_a_build_of_itself(course, front, body):
     if "lost" in body:
         course.write("data/datasets.yml", course.read("data/datasets.yml") + "lost: {file: no.csv}")
     with_a_late_meeting(course, f"draft: true\n{front}", body)
-    course.edit(TOPIC, "Only in the topic.", "Edited.")
+    # The rest is still built. A diagram fails in Quarto, so there the edit must need Quarto too.
+    if "{dot}" in body:
+        course.edit(TOPIC, "Only in the topic.", "Edited.")
+    else:
+        course.write("deck/theme.css", course.read("deck/theme.css") + '.a { content: "Edited." }')
     said = course.build()
     assert "Left out the draft `late`, which has faults." in said
     assert "`exam` lacks the slides of a draft" in said

@@ -9,18 +9,24 @@ import sys
 import pytest
 
 from deckproof import __version__
+from deckproof.commands.new import new
 from deckproof.writers.dom import words
 from support import REPOSITORY, Course, environment
 
 
 def run(*command, cwd=None):
-    clean = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "DECKPROOF_DATA_DIR")}
+    ours = ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "DECKPROOF_DATA_DIR")
+    clean = {name: value for name, value in os.environ.items() if name not in ours}
     done = subprocess.run(command, cwd=cwd, env=clean, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
 
-def test_an_installed_copy_builds_the_full_course(tmp_path):
+def files_of(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*")}
+
+
+def test_an_installed_copy_has_the_whole_course_and_builds(tmp_path):
     """From a git URL, by way of a wheel."""
     source = tmp_path / "source"
     ignored = shutil.ignore_patterns(".venv*", ".git", "build", "raw", ".*_cache", "__pycache__")
@@ -33,11 +39,13 @@ def test_an_installed_copy_builds_the_full_course(tmp_path):
     pip, deckproof = programs / "pip", programs / "deckproof"
     run(pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, f"git+{source.as_uri()}")
     (target,) = tmp_path.glob("*.whl")
-    run(pip, "install", "--constraint", REPOSITORY / "requirements.txt", target)
+    run(pip, "install", "--no-compile", "--constraint", REPOSITORY / "requirements.txt", target)
     source.rename(tmp_path / "gone")
     assert __version__ in run(deckproof, "--version")
     run(deckproof, "new", "my-course", cwd=tmp_path)
-    assert "Used the record" in run(deckproof, "build", cwd=tmp_path / "my-course")
+    new(tmp_path / "from a clone", blank=False)
+    assert files_of(tmp_path / "my-course") == files_of(tmp_path / "from a clone")
+    assert "Used the record" in run(deckproof, "build", "bias-variance", cwd=tmp_path / "my-course")
     assert len(Course(tmp_path / "my-course").slides("bias-variance")) == 19
     run(deckproof, "new", "small", "--blank", cwd=tmp_path)
     assert "Built" in run(deckproof, "build", cwd=tmp_path / "small")

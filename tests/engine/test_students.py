@@ -8,7 +8,26 @@ import pytest
 from deckproof.document import audience
 from deckproof.document.tree import changed
 from deckproof.tools import quarto
-from support import SCRATCH, SETTINGS, TOPIC
+from support import SCRATCH, SETTINGS, TOPIC, Course
+
+NOTES = [
+    "Shown\n::: notes\nSECRET\n:::",
+    "- Shown\n::: {.notes}\nSECRET\n:::",
+    "Shown\n\n:::notes\nSECRET\n:::  \n",
+    "Shown\n\n:::: notes ::::\nSECRET\n::::",
+    "Shown\n\n::: notes\n### SECRET heading\n\n---\n\nSECRET\n:::",
+    "Shown [text^[SECRET]]{.answer}",
+    "Shown\n\n::: {.answer .aside}\nSECRET\n:::",
+    "Shown [SECRET]{.notes} [SECRET]{.answer}",
+    '<aside class="notes">\nSECRET *and* SECRET\n</aside>\n\nShown',
+    'Shown <span class="answer">SECRET</span> <b class="notes">SECRET</b>',
+    '<div class="answer">SECRET</div>\n\nShown',
+    "Shown\n\n::: notes\n<aside>SECRET</aside>\n\nSECRET\n:::",
+    "### SECRET {.answer}\n\nSECRET\n\n#### SECRET\n\nSECRET\n\n### Shown",
+    'Shown\n\n::: {.answer .content-visible when-format="revealjs"}\nSECRET\n:::',
+    "Shown `SECRET`{.answer}\n\n```{.python .notes}\nSECRET\n```",
+    "::: columns\n::: column\nShown\n\n::: notes\nSECRET\n:::\n:::\n:::",
+]
 
 
 def student_files(course):
@@ -54,32 +73,20 @@ def test_a_takeaway_inside_an_answer_stays_out_of_the_recap(course):
     assert "HIDDEN" not in "".join(student_files(course).values())
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Shown\n::: notes\nSECRET\n:::",
-        "- Shown\n::: {.notes}\nSECRET\n:::",
-        "Shown\n\n:::notes\nSECRET\n:::  \n",
-        "Shown\n\n:::: notes ::::\nSECRET\n::::",
-        "Shown\n\n::: notes\n### SECRET heading\n\n---\n\nSECRET\n:::",
-        "Shown [text^[SECRET]]{.answer}",
-        "Shown\n\n::: {.answer .aside}\nSECRET\n:::",
-        "Shown [SECRET]{.notes} [SECRET]{.answer}",
-        '<aside class="notes">\nSECRET *and* SECRET\n</aside>\n\nShown',
-        'Shown <span class="answer">SECRET</span> <b class="notes">SECRET</b>',
-        '<div class="answer">SECRET</div>\n\nShown',
-        "Shown\n\n::: notes\n<aside>SECRET</aside>\n\nSECRET\n:::",
-        "### SECRET {.answer}\n\nSECRET\n\n#### SECRET\n\nSECRET\n\n### Shown",
-        'Shown\n\n::: {.answer .content-visible when-format="revealjs"}\nSECRET\n:::',
-        "Shown `SECRET`{.answer}\n\n```{.python .notes}\nSECRET\n```",
-        "::: columns\n::: column\nShown\n\n::: notes\nSECRET\n:::\n:::\n:::",
-    ],
-)
-def test_notes_are_private_however_they_are_written(course, text):
-    assert "SECRET" in course.slide_with(text).text_content()
-    student = course.deck("scratch", "student").read_text()
-    assert "Shown" in student
-    assert "SECRET" not in student
+@pytest.fixture(scope="module")
+def with_notes(built_once, tmp_path_factory):
+    course = Course(shutil.copytree(built_once.root, tmp_path_factory.mktemp("notes") / "course"))
+    course.write(SCRATCH, "".join(f"## Way {{#way-{n}}}\n\n{t}\n\n" for n, t in enumerate(NOTES)))
+    course.build("scratch")
+    return course
+
+
+@pytest.mark.parametrize("text", NOTES)
+def test_notes_are_private_however_they_are_written(with_notes, text):
+    slide = f"way-{NOTES.index(text)}"
+    assert "SECRET" in with_notes.slides("scratch")[slide].text_content()
+    assert "Shown" in with_notes.slides("scratch", "student")[slide].text_content()
+    assert "SECRET" not in with_notes.read("build/student/scratch.html")
 
 
 @pytest.mark.parametrize(

@@ -40,12 +40,14 @@ def test_digits_changed_in_prose_a_formula_and_a_student_copy(course):
     assert re.search("student/first.html: slide plot: has .*for 5.* gives .*for 4", found)
 
 
-def test_an_edited_record_and_list(course):
+def test_an_edited_record_list_and_review_page(course):
+    course.edit("build/review/first.html", ">40,000<", ">40,001<")
     course.edit("data/results/stats.json", "40000", "40500")
     course.edit("build/numbers.json", '"value": 6,', '"value": 7,')
     found = mismatches(course)
     assert "stats.grams is 40500, recomputed 40000 (slide intro)" in found
     assert "build/numbers.json: lists" in found
+    assert "build/review/first.html: stale" in found
 
 
 def test_a_swapped_figure(course):
@@ -74,41 +76,29 @@ def test_randomness_is_named_as_the_cause(course):
     assert "later.json follows from `dice`" in found
 
 
-@pytest.mark.parametrize(
-    ("reading", "cause"),
-    [
-        ("int(open('n.txt').read())", "stats.json came from another input: file n.txt"),
-        (
-            "int(__import__('os').environ['FACTOR'])",
-            "Changed since the last build: variable FACTOR.",
-        ),
-        (
-            "__import__('scale').N",
-            "stats.json came from another library version: scale 1.0, not 2.0",
-        ),
-    ],
-)
-def test_a_changed_input_or_library_is_named_as_the_cause(
-    course, monkeypatch, tmp_path, reading, cause
-):
+def test_a_changed_input_or_library_is_named_as_the_cause(course, monkeypatch, tmp_path):
     def provide(n):
         course.write("n.txt", str(n))
         monkeypatch.setenv("FACTOR", str(n))
         install_package(tmp_path / "site", "scale", f"{n}.0", f"N = {n}")
 
     monkeypatch.syspath_prepend(tmp_path / "site")
-    course.edit("figures/units.py", "1000", reading)
+    course.experiments("""
+        @experiment
+        def by_file(): return int(open("n.txt").read())
+        @experiment
+        def by_variable(): return int(os.environ["FACTOR"])
+        @experiment
+        def by_package(): return __import__("scale").N
+    """)
     provide(1)
     course.build()
     provide(2)
     found = mismatches(course)
-    assert cause in found
+    assert "by_file.json came from another input: file n.txt" in found
+    assert re.search("Changed since the last build: .*variable FACTOR", found)
+    assert "by_package.json came from another library version: scale 1.0, not 2.0" in found
     assert "randomness" not in found and "other code" not in found
-
-
-def test_a_stale_review_page(course):
-    course.edit("build/review/first.html", ">40,000<", ">40,001<")
-    assert "build/review/first.html: stale" in mismatches(course)
 
 
 def test_a_stale_figure(course):
@@ -126,11 +116,11 @@ def test_an_edited_cell_output(course):
     assert "scratch-cells.json was edited by hand" in found
 
 
-@pytest.mark.parametrize("name", ["old.html", "first.pdf", "notes/first.html~"])
-def test_a_student_file_that_the_build_did_not_make(course, name):
-    course.write(f"build/student/{name}", "SECRET")
-    course.write("build/student/.DS_Store", "")
-    assert mismatches(course).split("\n")[1:] == [f"build/student/{name} was not made by the build"]
+def test_student_files_that_the_build_did_not_make(course):
+    files = [f"build/student/{name}" for name in ("first.pdf", "notes/first.html~", "old.html")]
+    for file in [*files, "build/student/.DS_Store"]:
+        course.write(file, "SECRET")
+    assert mismatches(course).split("\n")[1:] == [f"{f} was not made by the build" for f in files]
 
 
 def test_stale_and_missing_builds(course):

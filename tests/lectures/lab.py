@@ -1,4 +1,4 @@
-"""Runs the shipped course's experiments in the test's own process."""
+"""The shipped course's results: recorded ones, and fresh runs in the test's own process."""
 
 import os
 from functools import cache
@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from deckproof.cache import Cache
 from deckproof.compute.catalog import Catalog
@@ -42,18 +43,21 @@ def function(name):
     return getattr(import_module(CATALOG.tasks[name].module), name)
 
 
-def run(name, seed=COURSE.settings.seed, **given):
+def run(name, seed=COURSE.settings.seed, threads=1, **given):
     """A fresh run, with any inputs that are given in place of the usual ones."""
     given["rng"] = np.random.default_rng(generator_seed(seed, name))
-    inputs = CATALOG.tasks[name].inputs
-    return function(name)(*(given[i] if i in given else result(i, seed) for i in inputs))
+    inputs = [given[i] if i in given else result(i, seed) for i in CATALOG.tasks[name].inputs]
+    experiment = function(name)  # imported first, as only loaded libraries can be limited
+    with threadpool_limits(threads):
+        return experiment(*inputs)
 
 
 @cache
 def result(name, seed=COURSE.settings.seed):
+    """At the course's seed it is the record's, which `test_course.py` holds to the code."""
     if name == "bank":
         return bank()
-    if name == "ages" and not BANK_FILE.is_file():  # so that most tests run without the data
+    if seed == COURSE.settings.seed or name == "ages":  # which no seed moves
         entry = record.read(REPOSITORY, name)
         return decode(Stored(entry["result"], entry["types"]))
     return run(name, seed)

@@ -4,14 +4,13 @@ from dataclasses import fields
 
 import numpy as np
 import pytest
-from threadpoolctl import threadpool_limits
 
 from deckproof.compute.results.encode import encode
 from deckproof.compute.results.stored import differences
 from lab import CATALOG, COURSE, bank, result, run
 
 OTHER_SEEDS = [COURSE.settings.seed + step for step in range(1, 6)]
-# Without the raw data, the age table comes from the record.
+# The age table comes from the record, so the others run without the raw data.
 READ_ROWS = [
     name
     for name in CATALOG.experiments
@@ -29,13 +28,12 @@ GROUPS = {"rows": READ_ROWS, "others": [n for n in CATALOG.experiments if n not 
 @pytest.mark.parametrize("group", GROUPS)
 def test_every_claim_holds_under_another_seed(group, seed):
     """A claim rests on a boolean field at the top of a result."""
-    with threadpool_limits(1):
-        claims = {
-            f"{name}.{field.name}": bool(getattr(result(name, seed), field.name))
-            for name in GROUPS[group]
-            for field in fields(result(name, seed))
-            if field.type is bool
-        }
+    claims = {
+        f"{name}.{field.name}": bool(getattr(result(name, seed), field.name))
+        for name in GROUPS[group]
+        for field in fields(result(name, seed))
+        if field.type is bool
+    }
     assert len(claims) > 10
     assert [name for name, holds in claims.items() if not holds] == []
 
@@ -61,6 +59,4 @@ def test_results_survive_input_noise_and_another_thread_count(name):
     noisy, rng = bank().copy(), np.random.default_rng(0)
     for column in noisy.select_dtypes("float"):
         noisy[column] += rng.normal(0, 1e-12, len(noisy))
-    with threadpool_limits(1):
-        other = run(name, bank=noisy)
-    assert moved(name, other) == []
+    assert moved(name, run(name, threads=2, bank=noisy)) == []

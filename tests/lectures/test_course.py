@@ -13,11 +13,6 @@ from lab import BANK_FILE, COURSE, need_data
 from support import REPOSITORY, Course
 
 
-def copy(folder):
-    new(folder, blank=False)
-    return Course(folder)
-
-
 def build(course, data=None):
     done = course.run("build", DECKPROOF_DATA_DIR=str(data or course.root / "data/raw"))
     assert (done.returncode, done.stderr) == (0, "")
@@ -26,19 +21,22 @@ def build(course, data=None):
 
 @pytest.fixture(scope="module")
 def offline(tmp_path_factory):
-    course = copy(tmp_path_factory.mktemp("lectures") / "offline")
+    course = Course(tmp_path_factory.mktemp("lectures") / "offline")
+    new(course.root, blank=False)
     assert "Used the record" in build(course)
     return course
 
 
 def test_the_data_give_the_same_decks_as_the_record_and_leave_it_alone(offline, tmp_path):
     need_data()
-    course = copy(tmp_path / "with data")
-    assert "record" not in build(course, BANK_FILE.parent.resolve())
+    course = Course(shutil.copytree(offline.root, tmp_path / "with data"))
+    said = build(course, BANK_FILE.parent.resolve())
+    assert "Running experiments" in said and "record" not in said
     ours, theirs = course.shipped(), offline.shipped()
     for name in ours:
         if name.startswith("data/"):
-            assert ours[name] == (REPOSITORY / name).read_bytes(), f"{name} is stale: run make"
+            committed = (REPOSITORY / name).read_bytes()
+            assert ours[name] == theirs[name] == committed, f"{name} is stale: run make"
         elif name.startswith(("build/student", "build/qmd")):  # full values may hold float noise
             assert ours[name] == theirs[name], name
 

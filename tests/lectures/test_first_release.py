@@ -18,24 +18,25 @@ RELEASE = "378667b"
 NUMBERS = (918, "706bd7b49c5e61cb")
 
 
-@pytest.fixture
-def released(tmp_path):
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    """Built from its record first and then from the data, as when the data arrive later."""
     command = ["git", "archive", RELEASE, "deck", "figures", "data"]
     done = subprocess.run(command, cwd=REPOSITORY, capture_output=True)
     if done.returncode:
         pytest.skip(f"this checkout lacks the commit {RELEASE}")
-    course = Course(tmp_path)
+    course = Course(tmp_path_factory.mktemp("released"))
     with tarfile.open(fileobj=io.BytesIO(done.stdout)) as archive:
         for member in filter(tarfile.TarInfo.isfile, archive):
             course.write(member.name, archive.extractfile(member).read())
     return course
 
 
-@pytest.mark.parametrize("source", ["data", "record"])
+@pytest.mark.parametrize("source", ["record", "data"])
 def test_it_builds_with_the_same_numbers(released, source):
     if source == "data":
         need_data()
-    record = released.shipped()
+    record = {name: text for name, text in released.shipped().items() if name.startswith("data/")}
     data = BANK_FILE.parent.resolve() if source == "data" else "data/raw"
     done = released.run("build", DECKPROOF_DATA_DIR=str(data))
     assert (done.returncode, done.stderr) == (0, "")
