@@ -174,7 +174,7 @@ def test_a_slide_that_needs_a_reload_gets_one_when_it_has_settled(page, course):
     course.write(file, f'## Red {{style="color: red"}}\n\nText\n\n{tabs}')
     with served(course, page, "plain", "--no-open") as preview:
         preview.open("#/red")
-        page.on("load", loads.append)
+        page.on("request", lambda each: each.is_navigation_request() and loads.append(each))
         course.edit(file, ' {style="color: red"}', "")
         expect(preview.slide).not_to_have_css("color", "rgb(255, 0, 0)")
         course.edit(file, "In the tab", "On the tab")
