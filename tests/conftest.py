@@ -5,6 +5,7 @@ import signal
 import pytest
 from hypothesis import settings
 
+from deckproof.compute.processes import Processes
 from deckproof.errors import Problem
 from support import Course
 
@@ -23,6 +24,12 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("DECKPROOF_NO_SKIPS"):
         report.outcome, report.longrepr = "failed", f"skips are not allowed: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def preloaded():
+    """Or else the first build in a process would decide what all later tasks find imported."""
+    Processes(1, [f"deckproof.compute.worker.{name}" for name in ("run", "cells", "drawing")])
 
 
 @pytest.fixture(scope="session")
