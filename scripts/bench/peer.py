@@ -19,19 +19,12 @@ LECTURE = "lecture.qmd"
 # The kernel stays up this long after a render, so that the next one skips its imports.
 KERNEL_SECONDS = 30
 SETUP = """\
-from pathlib import Path
 import numpy as np
 import pandas as pd
 from IPython.display import Markdown
-from deckproof.compute.worker import drawing
-from deckproof.tools.install import find_tools
+from bench.peer_plots import draw, set_style
 
-style = Path("figures/style.mplstyle").read_text()
-drawing.set_style(style, find_tools(print).plot_fonts, None)
-
-def draw(plot, *results):
-    for index, svg in enumerate(drawing.svg_frames(plot(*results), lambda _: None)):
-        Path(f"_plots/{plot.__name__}-{index}.svg").write_text(svg)
+set_style()
 """
 
 
