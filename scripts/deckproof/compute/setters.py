@@ -158,7 +158,7 @@ def _written_part(node: ast.expr, label: str | int, position: int) -> ast.expr |
             given = takewhile(lambda pair: pair[0], last_first)  # a `**` may hide those before it
             return next((v for k, v in given if str(getattr(k, "value", k)) == str(label)), None)
         case ast.DictComp(value=part) | ast.ListComp(elt=part):
-            return part
+            return None if isinstance(part, ast.Starred) else part
         case ast.List(parts) | ast.Tuple(parts):
             return _at(parts, position)
         case ast.Call(args=parts, keywords=named) if _builds(callee(node)):

@@ -109,7 +109,7 @@ def _fields(node: ast.AST) -> list[ast.expr]:
         case ast.Dict():
             return node.values
         case ast.DictComp() | ast.keyword():
-            return [node.value]
+            return [node.value] if node.value else []  # `{**part for …}` has none
     return []
 
 

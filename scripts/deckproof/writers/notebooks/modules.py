@@ -158,4 +158,4 @@ def _name_of(alias: ast.alias) -> str:
 
 def _is_of_deckproof(statement: ast.stmt) -> bool:
     is_import = isinstance(statement, ast.Import | ast.ImportFrom)
-    return is_import and bool(re.match(r"\w+ deckproof\b", ast.unparse(statement)))
+    return is_import and bool(re.match(r"(lazy )?\w+ deckproof\b", ast.unparse(statement)))
