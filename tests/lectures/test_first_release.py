@@ -2,10 +2,10 @@
 
 import io
 import json
+import re
 import subprocess
 import tarfile
 
-import numpy as np
 import pytest
 
 from deckproof.compute.results.stored import differences
@@ -16,6 +16,10 @@ from support import REPOSITORY, Course
 RELEASE = "378667b"
 # Of each number's deck, slide, name and text, as that release's own engine listed them.
 NUMBERS = (918, "706bd7b49c5e61cb")
+# Later libraries treat that course's own code differently: scikit-learn warns of its `C`, and NumPy
+# gives other draws from `binomial`, in fields that no slide quotes.
+WARNING = r".*FutureWarning: 'C' was deprecated.*\n.*\n"
+REDRAWN = "data/results/decomposition.json.measured"
 
 
 @pytest.fixture(scope="module")
@@ -39,19 +43,18 @@ def test_it_builds_with_the_same_numbers(released, source):
     record = {name: text for name, text in released.shipped().items() if name.startswith("data/")}
     data = BANK_FILE.parent.resolve() if source == "data" else "data/raw"
     done = released.run("build", DECKPROOF_DATA_DIR=str(data))
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, re.sub(WARNING, "", done.stderr)) == (0, "")
     assert ("Used the record" in done.stdout) == (source == "record")
     listed = json.loads(released.read("build/numbers.json"))
     shown = sorted(
         (n["deck"], n["slide"], n["name"], n["text"]) for n in listed if "figure" not in n
     )
     assert (len(shown), digest(shown)[:16]) == NUMBERS
-    if np.lib.NumpyVersion(np.__version__) >= "2.5.0":
-        pytest.skip("that course drew with `binomial`, which later releases of NumPy have changed")
     for name, text in record.items():
         old, new = json.loads(text), json.loads(released.read(name))
         assert new["origin"] == old["origin"]
-        assert list(differences(old["result"], new["result"], name)) == []
+        moved = (field for field, *_ in differences(old["result"], new["result"], name))
+        assert [field for field in moved if not field.startswith(REDRAWN)] == []
     assert (
         json.loads(released.read("data/results/ages.json"))["format"]
         == {"data": 2, "record": 1}[source]
