@@ -7,6 +7,7 @@ import pytest
 
 from deckproof.compute.results import record
 from deckproof.compute.results.stored import Stored
+from deckproof.tools.conda import cache_folder
 from support import REPOSITORY, SETTINGS, TOPIC, Course, needs_unix
 
 
@@ -56,6 +57,15 @@ def test_ids_that_quarto_numbers_are_the_same_warm_and_cold(course):
     shutil.rmtree(course.root / "build")
     course.build()
     assert course.shipped() == warm
+
+
+@needs_unix
+def test_no_run_of_quarto_shares_its_cache_of_stylesheets(course, tmp_path, monkeypatch):
+    (tmp_path / "deckproof").symlink_to(cache_folder())
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    course.edit(TOPIC, "Only in the topic.", "Only here.")
+    assert "Rendering 1 slide" in course.build()
+    assert not (tmp_path / "quarto").exists()
 
 
 def test_folder_locale_time_zone_and_matplotlibrc_change_no_byte(built_once, tmp_path):

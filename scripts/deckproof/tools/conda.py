@@ -19,10 +19,14 @@ class NoBuild(Problem):
     """The channel has nothing for this platform."""
 
 
-def prefix_of(specs: list[str]) -> Path:
+def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
-    return user_cache_path("deckproof") / f"{specs[0].replace('==', '-')}-{digest(specs)[:8]}"
+    return user_cache_path("deckproof")
+
+
+def prefix_of(specs: list[str]) -> Path:
+    return cache_folder() / f"{specs[0].replace('==', '-')}-{digest(specs)[:8]}"
 
 
 def installed(specs: list[str], installer: Installer, say: Say) -> Path:

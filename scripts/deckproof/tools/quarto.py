@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from deckproof.errors import Problem
-from deckproof.tools import pandoc
+from deckproof.tools import conda, pandoc
 from deckproof.tools.install import Tools
 
 # The format of a raw node that Quarto must read for itself, such as a shortcode or a diagram.
@@ -22,6 +22,7 @@ SOURCE = "\ufdd7qmd"
 NO_TITLE_SLIDE = "_support/title-slide.html"
 SUBHEADINGS = "_support/subheadings.lua"
 _LOADER = "_support/load.lua"
+_CACHE_VARIABLE = {"darwin": "HOME", "win32": "LOCALAPPDATA"}.get(sys.platform, "XDG_CACHE_HOME")
 _OURS = re.compile(r"\.|_quarto[.-]|_metadata\.|_environment|deckproof-|_support$")
 
 
@@ -122,14 +123,18 @@ def _link(entry: Path, link: Path) -> None:
 
 
 def _run(tools: Tools, project: Path) -> None:
-    done = subprocess.run(
-        [tools.quarto, "render"],
-        cwd=project,
-        env=os.environ | tools.environment | {"NO_COLOR": "1"},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        check=False,
-    )
+    """Each run has a cache of its own. Quarto rewrites its cached stylesheets in place, so two runs
+    that shared one could leave a stylesheet empty for good. Deno's cache is safe to share."""
+    with tempfile.TemporaryDirectory(prefix="deckproof-") as cache:
+        caches = {_CACHE_VARIABLE: cache, "DENO_DIR": str(conda.cache_folder() / "deno")}
+        done = subprocess.run(
+            [tools.quarto, "render"],
+            cwd=project,
+            env=os.environ | tools.environment | caches | {"NO_COLOR": "1"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=False,
+        )
     if done.returncode:
         said = done.stderr.decode(errors="replace")
         said = re.split(r"(?i)stack trace", said[max(0, said.find("ERROR")) :])[0]
