@@ -6,6 +6,7 @@ import re
 import subprocess
 import tarfile
 
+import numpy as np
 import pytest
 
 from deckproof.compute.results.stored import differences
@@ -19,7 +20,8 @@ NUMBERS = (918, "706bd7b49c5e61cb")
 # Later libraries treat that course's own code differently: scikit-learn warns of its `C`, and NumPy
 # gives other draws from `binomial`, in fields that no slide quotes.
 WARNING = r".*FutureWarning: 'C' was deprecated.*\n.*\n"
-REDRAWN = "data/results/decomposition.json.measured"
+IS_LATER_NUMPY = np.lib.NumpyVersion(np.__version__) >= "2.5.0"
+REDRAWN = ("data/results/decomposition.json.measured",) if IS_LATER_NUMPY else ()
 
 
 @pytest.fixture(scope="module")
