@@ -199,9 +199,15 @@ def terms_against_lambda(ridge_path: RidgePath) -> Figure:
 @plot
 def predictive_band(predictive: Predictive, poly_fits: PolyFits) -> Figure:
     x, mean, figure = predictive.inputs, predictive.mean, canvas(WIDE, 330)
-    axes = panel(figure, (8, 62, 860, 264), xlim=(x[0], x[-1]), ylim=(-2.6, 2.2), xticks=[-1, 0, 1])
+    axes = panel(
+        figure,
+        (8, 62, 860, 264),
+        xlim=(x[0], x[-1]),
+        ylim=(-2.6, 2.2),
+        xticks=[-1, 0, 1],
+        xlabel="$x$",
+    )
     only_x_axis(axes)
-    axes.set_xlabel("$x$")
     axes.fill_between(x, mean - 2 * predictive.sd, mean + 2 * predictive.sd, color=tint(FIT, 0.22))
     axes.plot(x, mean, color=FIT, linewidth=3)
     for side in (-2, 2):
